@@ -1,0 +1,42 @@
+"""gramarye learns categorial grammars from sentences."""
+
+from gramarye.base.errors import Error, Inconsistent, InputError, Note, Unknown
+from gramarye.grammar.category import Basic, Category, Over, Under
+from gramarye.grammar.classes import check
+from gramarye.grammar.corpus import Corpus
+from gramarye.grammar.derivation import Derivation
+from gramarye.grammar.language import generate
+from gramarye.grammar.lexicon import Lexicon
+from gramarye.grammar.parsing import parse
+from gramarye.grammar.sentence import Sentence
+from gramarye.grammar.types import BasicType, Function, Type
+from gramarye.solver.hypothesis import Hypothesis
+from gramarye.solver.learning import learn
+from gramarye.solver.space import Space
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Basic",
+    "BasicType",
+    "Category",
+    "Corpus",
+    "Derivation",
+    "Error",
+    "Function",
+    "Hypothesis",
+    "Inconsistent",
+    "InputError",
+    "Lexicon",
+    "Note",
+    "Over",
+    "Sentence",
+    "Space",
+    "Type",
+    "Under",
+    "Unknown",
+    "check",
+    "generate",
+    "learn",
+    "parse",
+]

@@ -1,0 +1,1 @@
+"""What every part needs: errors, limits, deadlines, progress and files."""

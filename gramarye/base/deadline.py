@@ -1,0 +1,58 @@
+"""Time limits. A limit holds for all the work done inside it, however deep."""
+
+import math
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
+
+from gramarye.base.errors import InputError, Unknown
+
+T = TypeVar("T")
+
+_end: ContextVar[float] = ContextVar("deadline", default=math.inf)
+
+
+def time_left() -> float:
+    """Seconds until the nearest deadline. Raises :class:`Unknown` once it has passed."""
+    left = _end.get() - time.monotonic()
+    if left <= 0:
+        raise Unknown("the time limit came first")
+    return left
+
+
+@contextmanager
+def time_limit(seconds: float | None) -> Iterator[None]:
+    """Limit the enclosed work. An earlier deadline around it still holds."""
+    if seconds is not None and not seconds >= 0:
+        raise InputError(f"timeout must be a number of seconds, not {seconds}")
+    end = math.inf if seconds is None else time.monotonic() + seconds
+    token = _end.set(min(end, _end.get()))
+    try:
+        yield
+    finally:
+        _end.reset(token)
+
+
+def limited(search: Callable[[], Iterable[T]], seconds: float | None) -> Iterator[T]:
+    """Limit a lazy search. The time that its consumer takes between two items is not charged."""
+
+    def items() -> Iterator[T]:
+        for item in search():
+            time_left()
+            yield item
+
+    stream = items()
+    if seconds is None:
+        yield from stream
+        return
+    while True:
+        start = time.monotonic()
+        with time_limit(seconds):
+            try:
+                item = next(stream)
+            except StopIteration:
+                return
+        seconds = max(0, seconds - (time.monotonic() - start))
+        yield item

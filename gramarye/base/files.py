@@ -1,0 +1,96 @@
+"""Reading text, and writing files whole or not at all."""
+
+import os
+import re
+import stat
+import sys
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+
+from gramarye.base import limits
+from gramarye.base.errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+
+
+def source_name(path: PathLike) -> str:
+    """How messages name a file."""
+    return "<stdin>" if os.fspath(path) == "-" else os.fspath(path)
+
+
+def read_text(path: PathLike) -> str:
+    """The text of a UTF-8 file, or of standard input for ``-``."""
+    source = source_name(path)
+    try:
+        if os.fspath(path) == "-":
+            data = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+        else:
+            with open(path, "rb") as file:
+                data = file.read(limits.FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read it: {error.strerror}", source=source) from None
+    if len(data) > limits.FILE_BYTES:
+        raise InputError(f"larger than the limit of {limits.FILE_BYTES >> 20} MiB", source=source)
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = len((error.object[: error.start] + b".").splitlines())
+        raise InputError("not UTF-8 text; save it as UTF-8", source=source, line=line) from None
+
+
+def normalised(text: str) -> str:
+    """Text with its accents composed, so that what looks the same is the same."""
+    return unicodedata.normalize("NFC", text)
+
+
+def content_lines(text: str, source: str, first: int = 1) -> Iterator[tuple[int, str]]:
+    """The numbered, stripped lines of a corpus or lexicon, less comments and empty ones."""
+    for number, raw in enumerate(_LINE_END.split(normalised(text)), first):
+        # Files joined with cat keep a byte-order mark at the start of each.
+        line = raw.lstrip("\ufeff").strip()
+        if not line or line[0] == "#":
+            continue
+        if not line.isprintable() and (found := _CONTROL.search(line)):
+            cause = f"the control character U+{ord(found[0]):04X} is not text; is this UTF-8?"
+            raise InputError(cause, source=source, line=number, text=line, column=found.start())
+        yield number, line
+
+
+def protected(line: str) -> str:
+    """A line whose first word is read back literally."""
+    return "\\" + line if line[:1] in ("#", "*", "\\") else line
+
+
+def write_file(path: PathLike, content: str | bytes) -> None:
+    """Replace a file in one step: a failure or a kill leaves the old one as it was."""
+    data = content.encode() if isinstance(content, str) else content
+    try:
+        if os.fspath(path) == "-":
+            sys.stdout.flush()
+            sys.stdout.buffer.write(data)
+        elif Path(path).exists() and not Path(path).is_file():
+            Path(path).write_bytes(data)  # A device or a pipe must not be replaced.
+        else:
+            _replace(Path(os.path.realpath(path)), data)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot write it: {error.strerror}", source=os.fspath(path)) from None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    draft = target.with_name(f".gramarye-{os.urandom(8).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

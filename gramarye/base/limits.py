@@ -1,0 +1,12 @@
+"""Stated limits. Input past one is refused; a search that reaches one ends as unknown."""
+
+FILE_BYTES = 64 * 2**20
+SENTENCE_WORDS = 1000
+TYPE_NESTING = 100
+#: A word can take every other word of its sentence as an argument, and learned lexicons read back.
+CATEGORY_NESTING = 2 * SENTENCE_WORDS
+
+#: Rule applications in the packed parses of one sentence, or of one lexicon up to a length.
+FOREST_STEPS = 2_000_000
+#: Hypotheses, assignments or patterns of words that a search may hold at once.
+HELD = 1_000_000

@@ -1,0 +1,129 @@
+"""The commands that take a lexicon: parse, generate and check."""
+
+from dataclasses import asdict
+from itertools import islice
+from pathlib import Path
+from textwrap import indent
+from typing import Annotated
+
+from typer import Argument, Option
+
+import gramarye
+from gramarye.base.errors import InputError, quoted
+from gramarye.base.progress import track
+from gramarye.cli.options import Common, LexiconFile, Reading
+from gramarye.cli.terminal import emit, emit_json, tell
+from gramarye.grammar.lexicon import Lexicon
+from gramarye.grammar.parsing import Parsed, from_result_first
+from gramarye.render.text import counted, exact, listed, table
+
+
+def parse(
+    lexicon: LexiconFile,
+    reading: Reading,
+    common: Common,
+    corpus: Annotated[
+        Path, Argument(metavar="[CORPUS]", help="A corpus file; - is standard input.")
+    ] = Path("-"),
+    show: Annotated[
+        int, Option(metavar="N", min=0, help="Print up to this many derivations of a sentence.")
+    ] = 1,
+) -> None:
+    """Derive sentences, and count their derivations.
+
+    Example: echo 'a man runs fast' | gramarye parse examples/paper.cg
+    """
+    if str(lexicon) == str(corpus) == "-":
+        raise InputError("the lexicon and the corpus cannot both come from standard input")
+    grammar = Lexicon.read(lexicon)
+    total, rejected = 0, []
+    for result in gramarye.parse(grammar, corpus, **vars(reading)):
+        total += 1
+        if not result.accepted:
+            rejected.append(result)
+        if common.json:
+            verdict = {"accepted": result.accepted, "parses": exact(result.parses)}
+            emit_json({"line": result.line, **verdict})
+        else:
+            emit(_parsed(grammar, result, show))
+    if not common.json:
+        emit(f"{total - len(rejected):,} of {counted(total, 'sentence')} accepted")
+    _suggest_order(grammar, [result for result in rejected if not result.sentence.negative])
+
+
+def _parsed(grammar: Lexicon, result: Parsed, show: int) -> str:
+    words = "*" * result.sentence.negative + " ".join(result.sentence.words)
+    if not result.accepted:
+        lacking = listed(map(quoted, result.unknown), most=5)
+        return f"{result.line}: {words}  (rejected{lacking and ': the lexicon lacks '}{lacking})"
+    derivations = islice(grammar.derivations(result.sentence), show) if show else ()
+    proofs = [f"\n{indent(derivation.proof(), '    ')}\n" for derivation in derivations]
+    return f"{result.line}: {words}  ({counted(result.parses, 'parse')}){''.join(proofs)}"
+
+
+def _suggest_order(grammar: Lexicon, rejected: list[Parsed]) -> None:
+    turned = from_result_first(grammar) if rejected else grammar
+    if rescued := next((r for r in rejected[:20] if turned.accepts(r.sentence)), None):
+        word = next(w for w in rescued.sentence.words if grammar[w] != turned[w])
+        tell(
+            f"note: the lexicon would derive line {rescued.line} if it were in result-first order, "
+            "but it is read in Lambek order, where B\\A takes a B on its left and gives A. To "
+            f"convert it, swap the two sides of every backslash: {word} := "
+            + ", ".join(map(str, turned[word]))
+        )
+
+
+def generate(
+    lexicon: LexiconFile,
+    common: Common,
+    max_length: Annotated[
+        int | None, Option(metavar="N", help="Every sentence of up to this many words.")
+    ] = None,
+    sample: Annotated[int | None, Option(metavar="N", help="This many random sentences.")] = None,
+    typed: Annotated[bool, Option("--typed", help="Give each word its type.")] = False,
+) -> None:
+    """Print distinct sentences of a lexicon, as a corpus.
+
+    Example: gramarye generate examples/paper.cg --max-length 4 --typed
+    """
+    sentences = gramarye.generate(
+        lexicon, max_length=max_length, sample=sample, typed=typed, seed=common.seed
+    )
+    total = 0
+    for sentence in track(sentences, "Generating"):
+        total += 1
+        if common.json:
+            emit_json({"sentence": str(sentence), "words": sentence.words})
+        else:
+            emit(str(sentence))
+    if total < (1 if sample is None else sample):
+        bound = f" of up to {counted(max_length, 'word')}" if max_length else ""
+        tell(f"note: the language has {counted(total, 'sentence')}{bound}")
+
+
+def check(lexicon: LexiconFile, common: Common) -> None:
+    """Say which classes of grammars a lexicon is in.
+
+    Example: gramarye check examples/paper.cg
+    """
+    classes = gramarye.check(lexicon)
+    if common.json:
+        emit_json(asdict(classes))
+        return
+    types = "yes"
+    if classes.clashes:
+        types = f"no: two categories of one type for {listed(map(quoted, classes.clashes), most=5)}"
+    elif classes.untyped:
+        types += f", with a type of its own for each of {listed(classes.untyped, most=5)}"
+    size = "empty" if classes.empty else "infinite" if classes.recursive else "finite"
+    rows = [
+        ("rigid", "yes" if classes.rigid else "no"),
+        ("k-valued", f"k = {classes.k}"),
+        (
+            "unidirectional",
+            ", ".join(["yes", *classes.directions]) if classes.unidirectional else "no",
+        ),
+        ("learnable from types", types),
+        ("recursive", f"{'yes' if classes.recursive else 'no'}: the language is {size}"),
+    ]
+    emit("\n".join(table(rows)))

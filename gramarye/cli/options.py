@@ -1,0 +1,88 @@
+"""The options that several commands take."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import gramarye
+from gramarye.base.errors import InputError
+from gramarye.encodings.setting import Direction
+from gramarye.grammar.corpus import Kind
+from gramarye.solver.hypothesis import Notation
+from gramarye.solver.space import EngineName, Space
+
+LexiconFile = Annotated[Path, Argument(metavar="LEXICON", help="A .cg file; - is standard input.")]
+NotationOption = Annotated[
+    Notation, Option(help="On screen, paper shows a free slash as x5<e,t>, and S as t.")
+]
+MostGeneral = Annotated[
+    bool, Option("--most-general", help="Only hypotheses that are no instance of another.")
+]
+
+
+@dataclass(frozen=True)
+class Common:
+    """Options of every command."""
+
+    json: Annotated[bool, Option("--json", help="Print JSON.")] = False
+    timeout: Annotated[
+        float | None, Option(metavar="SECONDS", help="Stop after this long, as unknown (exit 3).")
+    ] = None
+    seed: Annotated[int, Option(metavar="N", help="Fixes every random choice.")] = 0
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read a corpus."""
+
+    input: Annotated[
+        Kind | None, Option(help="What the corpus holds, if its first sentence does not tell.")
+    ] = None
+    chars: Annotated[bool, Option("--chars", help="Make each character a word.")] = False
+    fold: Annotated[
+        bool, Option("--fold", help="Ignore case, and the punctuation around words.")
+    ] = False
+
+
+@dataclass(frozen=True)
+class _Corpus:
+    corpus: Annotated[Path, Argument(metavar="CORPUS", help="A corpus file; - is standard input.")]
+
+
+@dataclass(frozen=True)
+class Learning(Reading, _Corpus):
+    """What to learn, from which corpus."""
+
+    engine: Annotated[
+        EngineName, Option(help="Z3, python-constraint, or the paper's own procedure.")
+    ] = "auto"
+    known: Annotated[
+        Path | None, Option(metavar="LEXICON", help="These words have exactly these categories.")
+    ] = None
+    direction: Annotated[Direction | None, Option(help="Unidirectional grammars only.")] = None
+    assume: Annotated[
+        list[str] | None,
+        Option(metavar="CONSTRAINT", help="Add a constraint such as 'x5 = /'. May be repeated."),
+    ] = None
+
+    def space(self, common: Common, **more: Any) -> Space:
+        """The hypothesis space."""
+        options: dict[str, Any] = {**vars(self), "assume": self.assume or (), **more}
+        return gramarye.learn(seed=common.seed, **options)
+
+
+def check_output(output: Path | None, *inputs: Path | None) -> None:
+    """Refuse, before any work, an output that cannot be written or would replace an input."""
+    if output is None or str(output) == "-":
+        return
+    if os.path.isdir(output):
+        raise InputError("cannot write it: it is a folder", source=str(output))
+    if not os.path.isdir(output.parent):
+        raise InputError("cannot write it: its folder does not exist", source=str(output))
+    if os.path.exists(output) and any(
+        i and os.path.exists(i) and output.samefile(i) for i in inputs
+    ):
+        raise InputError("this is an input; choose another name for the output", source=str(output))

@@ -1,0 +1,81 @@
+"""A space's answers in words."""
+
+import dataclasses
+from typing import Any
+
+from gramarye.render.text import about, counted, exact, table
+from gramarye.solver.answers import Count, Explanation, Summary
+from gramarye.solver.space import Space
+
+
+def fields(value: Any) -> list[tuple[str, Any]]:
+    """The fields of a dataclass, without the deep copy that ``asdict`` makes."""
+    return [(field.name, getattr(value, field.name)) for field in dataclasses.fields(value)]
+
+
+def noun(size: Count) -> str:
+    """What a count is of, in the right number."""
+    return size.of if size.count != 1 else size.of.replace("ses", "sis").replace("nts", "nt")
+
+
+def summary(found: Summary) -> list[str]:
+    """The lines under a learned lexicon."""
+    lines = [f"{counted(found.sentences, 'sentence')}, {counted(found.words, 'word')}."]
+    if found.variables is not None:
+        forced = "" if found.forced is None else f", {found.forced:,} forced"
+        lines.append(f"{counted(found.variables, 'slash variable')}{forced}.")
+    if found.count:
+        note = f" ({found.count.note})" if found.count.note else ""
+        lines.append(f"The space has {about(found.count.count)} {noun(found.count)}{note}.")
+    else:
+        lines.append("The size of the space is not known yet; 'gramarye count' works on it longer.")
+    verdicts = {
+        True: "This hypothesis is unique up to renaming.",
+        False: "Other hypotheses fit too: see 'gramarye list' and 'gramarye explain'.",
+        None: "Whether other hypotheses fit is not known yet; 'gramarye explain' decides it.",
+    }
+    return [*lines, verdicts[found.unique]]
+
+
+def summary_json(found: Summary) -> dict[str, Any]:
+    """The same as JSON, with null for what is not known."""
+    size = found.count
+    return {**dict(fields(found)), "count": size and exact(size.count), "of": size and size.of}
+
+
+def _quoted_lines(space: Space, lines: list[int]) -> list[str]:
+    wanted = set(lines)
+    return [f"  {space.corpus.source}:{s.line}: {s}" for s in space.corpus if s.line in wanted]
+
+
+def conflict(space: Space, lines: list[int], cause: str | None) -> str:
+    """Why there is no grammar, and the sentences at fault."""
+    return "\n".join([f"No grammar exists: {cause}.", *_quoted_lines(space, lines)])
+
+
+def dropped(space: Space, lines: list[int], verb: str) -> list[str]:
+    """The sentences that a repair leaves out."""
+    if not lines:
+        return ["No sentence needs to be dropped."]
+    head = f"{verb} {len(lines):,} of {len(space.corpus):,} sentences; no fewer will do:"
+    return [head, *_quoted_lines(space, lines)]
+
+
+def explanation(space: Space, found: Explanation) -> str:
+    """All that ``explain`` prints."""
+    if found.status == "none":
+        lines = [conflict(space, found.conflict or [], found.cause)]
+    else:
+        rows = [(e.word, e.initial, e.agreed, " ".join(e.open)) for e in found.entries]
+        lines = table([("word", "initial assignment", "in every hypothesis", "open"), *rows])
+        lines += ["", "Constraints of every hypothesis:"]
+        lines += [f"  {constraint}" for constraint in found.constraints or ["none"]]
+        lines.append("")
+        if found.variables is not None:
+            lines.append(f"Forced slashes: {found.forced:,} of {found.variables:,}")
+        for strength, unique in ("renaming", found.unique), ("slashes", found.unique_slashes):
+            if unique is not None:
+                lines.append(f"Unique up to {strength}: {'yes' if unique else 'no'}")
+    if found.drop is not None:
+        lines += ["", *dropped(space, found.drop, "Drop")]
+    return "\n".join(lines)

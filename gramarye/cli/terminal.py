@@ -1,0 +1,107 @@
+"""Results to standard output; messages and the progress bar to standard error."""
+
+import json
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from gramarye.base import progress
+
+_DELAY = 0.6
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+
+
+class _Bar(threading.Thread):
+    """Shows the innermost running task once the work has lasted long enough to need it."""
+
+    def __init__(self, tasks: list[progress.Task]) -> None:
+        super().__init__(daemon=True)
+        self.tasks = tasks
+        self.finished = threading.Event()
+
+    def run(self) -> None:
+        if self.finished.wait(_DELAY):
+            return
+        from rich import progress as bars
+        from rich.console import Console
+
+        columns = (
+            bars.TextColumn("{task.description}"),
+            bars.BarColumn(),
+            bars.TextColumn("{task.fields[count]}"),
+            bars.TimeElapsedColumn(),
+        )
+        with bars.Progress(
+            *columns,
+            console=Console(stderr=True),
+            transient=True,
+            auto_refresh=False,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        ) as display:
+            row = display.add_task("", total=None, count="")
+            while not self.finished.wait(0.1):
+                current = [progress.Task("Working"), *self.tasks][-1]
+                count = f"{current.done:,}" + (f"/{current.total:,}" if current.total else "")
+                # rich keeps the old total when given None, and stops the clock at the total.
+                display.tasks[0].total = current.total and current.total + 1
+                display.update(
+                    row,
+                    description=current.description,
+                    completed=current.done,
+                    count=count if current.done else "",
+                    refresh=True,
+                )
+
+    def stop(self) -> None:
+        self.finished.set()
+        self.join()
+
+
+_bars: list[_Bar] = []
+
+
+def _clear() -> None:
+    while _bars:
+        _bars.pop().stop()
+
+
+def _start() -> None:
+    if (tasks := progress.running.get()) is not None:
+        _bars.append(_Bar(tasks))
+        _bars[-1].start()
+
+
+@contextmanager
+def progress_shown() -> Iterator[None]:
+    """Show a progress bar during long work, if standard error is a terminal."""
+    token = progress.running.set([] if sys.stderr.isatty() else None)
+    _start()
+    try:
+        yield
+    finally:
+        _clear()
+        progress.running.reset(token)
+
+
+def emit(text: str = "") -> None:
+    """Print a result. Results on a terminal take the place of the bar."""
+    if _bars and sys.stdout.isatty():
+        _clear()
+    sys.stdout.write(text + "\n")
+
+
+def emit_json(value: object) -> None:
+    """Print a result as one line of JSON."""
+    emit(_encode(value))
+
+
+def tell(message: str) -> None:
+    """Print a message."""
+    shown = bool(_bars)
+    _clear()
+    sys.stdout.flush()
+    print(message, file=sys.stderr)
+    if shown:
+        _start()

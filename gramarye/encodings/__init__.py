@@ -1,0 +1,1 @@
+"""A corpus as solver-neutral constraints, and their forms for each solver. Nothing here solves."""

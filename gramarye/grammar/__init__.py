@@ -1,0 +1,1 @@
+"""Categories, types, lexicons, corpora and the AB chart."""

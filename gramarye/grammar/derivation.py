@@ -1,0 +1,80 @@
+"""Derivations: the paper's syntactic analysis structures (Figure 1)."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from gramarye.base.errors import width
+from gramarye.grammar.category import Category, Functor
+from gramarye.grammar.chart import Packed, bottom_up
+from gramarye.grammar.sentence import Application, Structure, bracketed
+
+
+@dataclass(frozen=True, slots=True)
+class Derivation:
+    """Words, the category that each uses, and the applications, each after those below it."""
+
+    words: tuple[str, ...]
+    categories: tuple[Category, ...]
+    structure: Structure
+
+    def results(self) -> list[Category]:
+        """The category that each application gives."""
+        reached = list(self.categories)
+        results = []
+        for rule, start, split, _ in self.structure:
+            head = reached[start if rule == "FA" else split]
+            assert isinstance(head, Functor)
+            reached[start] = head.result
+            results.append(head.result)
+        return results
+
+    def __str__(self) -> str:
+        return bracketed(self.words, self.structure)
+
+    def proof(self) -> str:
+        """The derivation as on a blackboard, with a rule under the words that it joins."""
+        spans = [(at, at + 1, str(category)) for at, category in enumerate(self.categories)]
+        steps = list(zip(self.structure, map(str, self.results()), strict=True))
+        sizes = [width(word) + 2 for word in self.words]
+        for start, end, text in spans + [(a.start, a.end, text) for a, text in steps]:
+            sizes[end - 1] += max(0, width(text) + 2 - sum(sizes[start:end]))
+        rows = [[(at, word) for at, word in enumerate(self.words)], [(s, t) for s, _, t in spans]]
+        heights = [0] * len(self.words)
+        for (rule, start, split, end), text in steps:
+            heights[start] = height = max(heights[start], heights[split]) + 1
+            rows += [[] for _ in range(2 * height + 2 - len(rows))]
+            rows[2 * height].append((start, rule.rjust(sum(sizes[start:end]) - 2, "-")))
+            rows[2 * height + 1].append((start, text))
+        lines = []
+        for row in rows:
+            line = ""
+            for start, text in row:
+                line += " " * (sum(sizes[:start]) - width(line)) + text
+            lines.append(line)
+        return "\n".join(lines)
+
+
+def unpack(root: Packed, words: Sequence[str]) -> Iterator[Derivation]:
+    """Each derivation in a packed chart whose leaves are labelled by their position."""
+    counts: dict[Packed, int] = {}
+    spans: dict[Packed, tuple[int, int]] = {}
+    for node in bottom_up(root):
+        if node.steps:
+            counts[node] = sum(counts[left] * counts[right] for _, left, right in node.steps)
+            spans[node] = spans[node.steps[0].left][0], spans[node.steps[0].right][1]
+        else:
+            counts[node], spans[node] = 1, (node.label, node.label + 1)
+    for number in range(counts[root]):
+        categories, applications = [], []
+        stack = [(root, number)]
+        while stack:
+            node, rank = stack.pop()
+            if not node.steps:
+                categories.append(node.item)
+            for rule, left, right in node.steps:
+                if rank < (ways := counts[left] * counts[right]):
+                    applications.append(Application(rule, *spans[left], spans[right][1]))
+                    stack += (left, rank // counts[right]), (right, rank % counts[right])
+                    break
+                rank -= ways
+        yield Derivation(tuple(words), tuple(categories[::-1]), tuple(applications[::-1]))

@@ -1,0 +1,187 @@
+"""A lexicon: an AB categorial grammar (Tellier, Definition 1)."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from types import MappingProxyType
+from typing import NamedTuple, TypeAlias, TypeVar
+
+from gramarye.base.errors import InputError, quoted
+from gramarye.base.files import PathLike, normalised, read_text, source_name, write_file
+from gramarye.grammar import chart, lexicon_text
+from gramarye.grammar.category import Category, S, subcategories
+from gramarye.grammar.derivation import Derivation, unpack
+from gramarye.grammar.sentence import Sentence
+from gramarye.grammar.tokens import check_length, plain_words
+from gramarye.grammar.types import Type, homomorphism
+
+V = TypeVar("V")
+#: Words separated by spaces, a sequence of words, or a sentence of a corpus.
+Words: TypeAlias = str | Sequence[str] | Sentence
+
+
+class Entry(NamedTuple):
+    """A word with one of its categories."""
+
+    word: str
+    category: Category
+
+
+class Lexicon:
+    r"""Words with their categories, and optionally the types of the basic categories.
+
+    >>> lexicon = Lexicon.of({"John": "T", "runs": r"T\S"})
+    >>> lexicon.accepts("John runs"), lexicon.accepts("runs John")
+    (True, False)
+    >>> print(next(lexicon.derivations("John runs")))
+    BA(John, runs)
+    """
+
+    def __init__(
+        self,
+        entries: Iterable[tuple[str, Category]],
+        types: Mapping[str, Type] | None = None,
+        source: str | None = None,
+    ) -> None:
+        self.entries: tuple[Entry, ...] = tuple(map(Entry._make, dict.fromkeys(entries)))
+        self.types: Mapping[str, Type] = MappingProxyType(dict(types or {}))
+        #: The file that it was read from, for messages.
+        self.source = source
+
+    @classmethod
+    def read(cls, path: PathLike) -> "Lexicon":
+        """Read a ``.cg`` file; ``-`` is standard input."""
+        source = source_name(path)
+        return cls(*lexicon_text.parse(read_text(path), source), source)
+
+    @classmethod
+    def parse(cls, text: str) -> "Lexicon":
+        """Read the text of a ``.cg`` file."""
+        return cls(*lexicon_text.parse(text, "<lexicon>"))
+
+    @classmethod
+    def of(cls, given: "LexiconLike") -> "Lexicon":
+        """A lexicon from its path, its text, or a mapping from words to categories."""
+        if isinstance(given, Lexicon):
+            return given
+        if isinstance(given, os.PathLike):
+            return cls.read(given)
+        if isinstance(given, str):
+            return cls.parse(given)
+        for word in given:
+            if word.split() != [word]:
+                raise InputError(f"{quoted(word)} is not a single word")
+        return cls(
+            (normalised(word), one if isinstance(one, Category) else Category.parse(one))
+            for word, some in given.items()
+            for one in ([some] if isinstance(some, str | Category) else some)
+        )
+
+    def write(self, path: PathLike) -> None:
+        """Save as a ``.cg`` file, whole or not at all."""
+        write_file(path, f"{self}\n")
+
+    @cached_property
+    def _cells(self) -> dict[str, dict[Category, int]]:
+        cells: dict[str, dict[Category, int]] = {}
+        for word, category in self.entries:
+            cells.setdefault(word, {})[category] = 1
+        return cells
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """The vocabulary."""
+        return tuple(self._cells)
+
+    def __getitem__(self, word: str) -> tuple[Category, ...]:
+        return tuple(self._cells[word])
+
+    def __contains__(self, word: object) -> bool:
+        return word in self._cells
+
+    def __iter__(self) -> Iterator[Entry]:
+        return iter(self.entries)
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Lexicon)
+            and set(self.entries) == set(other.entries)
+            and self.types == other.types
+        )
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.entries))
+
+    def __reduce__(self) -> tuple[type["Lexicon"], tuple[object, ...]]:
+        return Lexicon, (self.entries, dict(self.types), self.source)
+
+    def __str__(self) -> str:
+        return lexicon_text.write(self.entries, self.types)
+
+    def __repr__(self) -> str:
+        return f"Lexicon.parse({str(self)!r})"
+
+    def subcategories(self) -> list[Category]:
+        """``S`` and every part of a word's category: the states of the automata."""
+        return subcategories([S, *(category for _, category in self.entries)])
+
+    def homomorphism(self) -> dict[Category, Type]:
+        """The type of every subcategory. It is an error if a basic category has none."""
+        try:
+            return homomorphism((category for _, category in self.entries), self.types)
+        except InputError as error:
+            raise InputError(error.cause, source=self.source) from None
+
+    def accepts(self, sentence: Words) -> bool:
+        """Whether the words reduce to ``S``; a sentence with a structure must do so by it."""
+        return self.count_parses(sentence) > 0
+
+    def count_parses(self, sentence: Words) -> int:
+        """How many derivations a sentence has, without listing them."""
+        leaves = [self._cells.get(word, {}) for word in words_of(sentence)]
+        return reduce(leaves, chart.COUNTING, sentence).get(S, 0)
+
+    def derivations(self, sentence: Words) -> Iterator[Derivation]:
+        """The derivations of a sentence, lazily."""
+        words = words_of(sentence)
+        return derive(words, [self._cells.get(word, {}) for word in words], sentence)
+
+
+#: A lexicon, the path of its file, its text, or a mapping from words to categories.
+LexiconLike: TypeAlias = (
+    Lexicon | os.PathLike[str] | str | Mapping[str, str | Category | Iterable[str | Category]]
+)
+
+
+def words_of(sentence: Words) -> tuple[str, ...]:
+    """The words of a sentence, however it is given."""
+    if isinstance(sentence, Sentence):
+        return sentence.words
+    if isinstance(sentence, str):
+        return plain_words(normalised(sentence))
+    check_length(len(sentence))
+    return tuple(map(normalised, sentence))
+
+
+def reduce(
+    leaves: Sequence[Mapping[Category, V]], semiring: chart.Semiring[V], sentence: Words
+) -> Mapping[Category, V]:
+    """Run the chart over a sentence, keeping to its structure if it has one."""
+    if isinstance(sentence, Sentence) and sentence.structure:
+        return chart.over_structure(leaves, semiring, sentence.structure)
+    return chart.over_sentence(leaves, semiring)
+
+
+def derive(
+    words: Sequence[str], categories: Sequence[Iterable[Category]], sentence: Words
+) -> Iterator[Derivation]:
+    """The derivations of a sentence whose words may use these categories."""
+    leaves = [
+        {category: chart.Packed(category, [], position) for category in options}
+        for position, options in enumerate(categories)
+    ]
+    root = reduce(leaves, chart.packing(), sentence).get(S)
+    return unpack(root, words) if root else iter(())

@@ -1,0 +1,1 @@
+"""Neutral tables, trees and numbers as text, and all escaping."""

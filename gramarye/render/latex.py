@@ -1,0 +1,40 @@
+"""LaTeX documents that compile alone, under pdfLaTeX, XeLaTeX or LuaLaTeX."""
+
+import re
+from collections.abc import Sequence
+
+from gramarye.render import escape
+
+_FONTS = r"""\usepackage{iftex}
+\ifPDFTeX
+  \usepackage[T1]{fontenc}
+\else
+  \usepackage{fontspec} % Add \setmainfont{...} for words outside the Latin alphabet.
+\fi"""
+
+
+def document(body: str, preamble: str = r"\documentclass{article}") -> str:
+    """A whole document. Under pdfLaTeX, a character that it lacks shows as its code point."""
+    rare = sorted({ord(character) for character in body if character > "\u00ff"})
+    stand_ins = [
+        rf"  \ifcsname u8:\detokenize{{{chr(code)}}}\endcsname\else"
+        rf"\DeclareUnicodeCharacter{{{code:04X}}}{{[U+{code:04X}]}}\fi"
+        for code in rare
+    ]
+    lines = [preamble, r"\usepackage{amsmath}", _FONTS]
+    if stand_ins:
+        lines += [r"\ifPDFTeX", *stand_ins, r"\fi"]
+    return "\n".join([*lines, r"\begin{document}", body, r"\end{document}", ""])
+
+
+def item(label: str, formulas: Sequence[str]) -> str:
+    """A paragraph: some text, and formulas after it."""
+    maths = r", \\ ".join(f"${formula}$" for formula in formulas)
+    return rf"{{\raggedright\hangindent=2em \textbf{{{escape.latex(label)}}}\quad {maths}\par}}"
+
+
+def symbol(name: str) -> str:
+    """A name in math mode; a variable such as ``x5`` gets its subscript."""
+    if re.fullmatch(r"x[0-9]+", name):
+        return f"x_{{{name[1:]}}}"
+    return rf"\textit{{{escape.latex(name)}}}"

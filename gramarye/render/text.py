@@ -1,0 +1,54 @@
+"""Tables, numbers and lists for a terminal."""
+
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+
+from gramarye.base.errors import width
+
+_WIDEST_COLUMN = 40
+
+
+def table(rows: Sequence[Sequence[str]], gap: str = "  ") -> list[str]:
+    """Rows with their columns aligned. One very long cell does not widen its column."""
+    widths = [
+        max((size for size in map(width, column) if size <= _WIDEST_COLUMN), default=0)
+        for column in list(zip(*rows, strict=True))[:-1]
+    ]
+    return [
+        gap.join(
+            [cell + " " * (size - width(cell)) for cell, size in zip(row, widths, strict=False)]
+            + [row[-1]]
+        ).rstrip()
+        for row in rows
+    ]
+
+
+def exact(number: int) -> str:
+    """Every digit of a number, which ``str`` refuses past 4,300 of them."""
+    return str(Decimal(number))
+
+
+def about(number: int) -> str:
+    """A number at a glance.
+
+    >>> about(54912), about(674 * 10**251)
+    ('54,912', 'about 6.7e253')
+    """
+    return f"{number:,}" if number < 10**15 else f"about {Decimal(number):.1e}".replace("+", "")
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """A number with its noun: ``1 parse``, ``2 parses``."""
+    return f"{about(number)} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[object], last: str = "and", most: int | None = None) -> str:
+    """A list in prose.
+
+    >>> listed([1, 3, 4]), listed("abcd", most=2)
+    ('1, 3 and 4', 'a, b and 2 more')
+    """
+    names = [str(item) for item in items]
+    if most is not None and len(names) > most:
+        names[most:] = [f"{len(names) - most:,} more"]
+    return f" {last} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

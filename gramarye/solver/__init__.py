@@ -1,0 +1,1 @@
+"""The hypothesis space, its questions, and the engines that answer them."""

@@ -1,0 +1,61 @@
+"""From sentences and options to a hypothesis space."""
+
+import warnings
+from collections.abc import Iterable
+
+from gramarye.base.deadline import time_limit
+from gramarye.base.errors import InputError, Note
+from gramarye.encodings.setting import Direction, Setting
+from gramarye.grammar.corpus import Corpus, CorpusLike, Kind
+from gramarye.grammar.lexicon import Lexicon, LexiconLike
+from gramarye.solver.space import EngineName, Search, Space
+from gramarye.solver.typed_space import TypedSpace
+
+
+def learn(
+    corpus: CorpusLike,
+    *,
+    known: LexiconLike | None = None,
+    direction: Direction | None = None,
+    assume: str | Iterable[str] = (),
+    repair: bool = False,
+    engine: EngineName = "auto",
+    input: Kind | None = None,
+    chars: bool = False,
+    fold: bool = False,
+    timeout: float | None = None,
+    seed: int = 0,
+) -> Space:
+    r"""The space of the grammars that are consistent with a corpus.
+
+    >>> space = learn(["John:e runs:<e,t>"])
+    >>> space.count(), space.constraints()
+    (1, ['x1 = \\'])
+
+    Args:
+        corpus: Sentences, the text of a corpus, a :class:`pathlib.Path` or a :class:`Corpus`.
+        known: Words that have exactly these categories.
+        direction: ``forward`` or ``backward``, for unidirectional grammars only.
+        assume: Further constraints, such as ``x5 = \``.
+        repair: First drop the fewest sentences that leave a grammar.
+        engine: ``auto``, ``z3``, ``csp`` or ``reference``.
+        input: What the lines hold, where that is not to be told from them.
+        chars: Make each character a word.
+        fold: Lower the case of words, and strip the punctuation at their ends.
+        timeout: Seconds for this call, and for each question to the space.
+        seed: Fixes the solver's random choices.
+    """
+    with time_limit(timeout):
+        search = Search(engine, timeout, seed)
+        assumed = (assume,) if isinstance(assume, str) else tuple(assume)
+        setting = Setting(None if known is None else Lexicon.of(known), direction, assumed)
+        sentences = Corpus.of(corpus, input=input, chars=chars, fold=fold)
+        if all(sentence.negative for sentence in sentences):
+            raise InputError("there is no positive example to learn from", source=sentences.source)
+        if sentences.kind != "typed":
+            raise InputError("the corpus has no types", source=sentences.source)
+        space = TypedSpace(sentences, setting, search)
+        space = space.repair() if repair else space
+    for note in space.notes:
+        warnings.warn(note, Note, stacklevel=2)
+    return space

@@ -1,0 +1,242 @@
+"""The hypothesis space: all that a corpus leaves possible, and the questions that it answers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import wraps
+from itertools import islice
+from typing import Any, Concatenate, Literal, ParamSpec, Self, TypeVar
+
+from gramarye.base.deadline import limited, time_limit
+from gramarye.base.errors import Inconsistent, InputError, Unknown, choose, require
+from gramarye.encodings.setting import Setting
+from gramarye.grammar.corpus import Corpus
+from gramarye.grammar.sentence import Sentence
+from gramarye.render.text import listed
+from gramarye.solver.answers import Count, Explanation, Summary
+from gramarye.solver.engine import Engine
+from gramarye.solver.hypothesis import Hypothesis
+
+EngineName = Literal["auto", "z3", "csp", "reference"]
+Strength = Literal["renaming", "slashes"]
+Format = Literal["smtlib", "dimacs", "latex"]
+
+R = TypeVar("R")
+Arguments = ParamSpec("Arguments")
+AnySpace = TypeVar("AnySpace", bound="Space")
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    """How a space is searched."""
+
+    engine: EngineName = "auto"
+    timeout: float | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        choose("engine", self.engine, "auto", "z3", "csp", "reference")
+
+
+def timed(
+    method: Callable[Concatenate[AnySpace, Arguments], R],
+) -> Callable[Concatenate[AnySpace, Arguments], R]:
+    """Give a question the space's time limit."""
+
+    @wraps(method)
+    def within_limit(space: AnySpace, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> R:
+        with time_limit(space.search.timeout):
+            return method(space, *args, **kwargs)
+
+    return within_limit
+
+
+class Space(ABC):
+    """The hypotheses that are consistent with a corpus. :func:`gramarye.learn` makes one.
+
+    A space never changes, and works only when asked. Each question has the whole time limit to
+    itself, and raises :class:`gramarye.Unknown` if that or a size bound comes before the answer.
+    """
+
+    _engine: Engine[Any, Any]
+
+    def __init__(
+        self, corpus: Corpus, setting: Setting, search: Search, dropped: Iterable[int] = ()
+    ) -> None:
+        self.corpus = corpus
+        self.setting = setting
+        self.search = search
+        #: The lines of the sentences that a repair left out.
+        self.dropped = sorted(dropped)
+
+    @property
+    def engine(self) -> str:
+        """The engine that finds hypotheses."""
+        return self._engine.name
+
+    @property
+    def sentences(self) -> list[Sentence]:
+        """The corpus, less what a repair left out."""
+        dropped = set(self.dropped)
+        return [sentence for sentence in self.corpus if sentence.line not in dropped]
+
+    @property
+    @abstractmethod
+    def notes(self) -> list[str]:
+        """What the user should know about how the input was taken."""
+
+    @abstractmethod
+    def _hypothesis(self, solution: Any) -> Hypothesis: ...
+
+    @abstractmethod
+    def _explained(self) -> Explanation:
+        """The explanation of a space, less its conflict."""
+
+    @abstractmethod
+    def _cause(self, conflict: list[int]) -> str:
+        """Why these sentences have no grammar."""
+
+    @abstractmethod
+    def constraints(self) -> list[str]:
+        """What every hypothesis agrees on, in the paper's notation."""
+
+    @abstractmethod
+    def forced(self) -> dict[str, str]:
+        """The variables that every hypothesis fixes in the same way, with their values."""
+
+    @abstractmethod
+    def entails(self, constraint: str) -> bool:
+        """Whether a constraint holds in every hypothesis."""
+
+    @abstractmethod
+    def export(self, to: Format) -> str:
+        """The constraints and the meaning of each variable, for another solver or a paper."""
+
+    @timed
+    def is_consistent(self) -> bool:
+        """Whether any grammar fits."""
+        return self._engine.satisfiable()
+
+    @timed
+    def hypothesis(self) -> Hypothesis:
+        """One hypothesis. Raises :class:`gramarye.Inconsistent` if there is none."""
+        self._require_grammar()
+        return self._hypothesis(self._engine.first)
+
+    def hypotheses(
+        self, *, most_general: bool = False, limit: int | None = None
+    ) -> Iterator[Hypothesis]:
+        """Each hypothesis once, lazily, in the same order on every run."""
+        return self._stream(lambda: self._engine.solutions(most_general), limit)
+
+    def assignments(self, *, limit: int | None = None) -> Iterator[Hypothesis]:
+        """Each way to give every variable of a typed corpus a slash that derives it, lazily."""
+        raise InputError("only a typed corpus has assignments of slashes; ask for hypotheses")
+
+    def _stream(
+        self, search: Callable[[], Iterator[Any]], limit: int | None
+    ) -> Iterator[Hypothesis]:
+        require("limit", limit, 0)
+        return limited(lambda: map(self._hypothesis, islice(search(), limit)), self.search.timeout)
+
+    def count(self, *, hypotheses: bool = False, most_general: bool = False) -> int:
+        """The exact size: of assignments for a typed corpus, unless hypotheses are asked for."""
+        return self.size(hypotheses=hypotheses, most_general=most_general).count
+
+    @timed
+    def size(self, *, hypotheses: bool = False, most_general: bool = False) -> Count:
+        """The count, with what it is of and the engine that gave it."""
+        count = self._engine.count(most_general)
+        return Count(
+            count, "most general hypotheses" if most_general else "hypotheses", self.engine
+        )
+
+    @timed
+    def rivals(self, up_to: Strength = "renaming") -> list[Hypothesis]:
+        """Two solutions that differ at this strength; fewer if there are no two."""
+        choose("up_to", up_to, "renaming", "slashes")
+        if up_to == "slashes":
+            return list(self.assignments(limit=2))
+        return list(self.hypotheses(most_general=True, limit=2))
+
+    def is_unique(self, up_to: Strength = "renaming") -> bool:
+        """Whether there is just one most general hypothesis or, up to ``slashes``, assignment."""
+        return len(self.rivals(up_to)) == 1
+
+    @timed
+    def conflict(self) -> list[int]:
+        """The lines of a minimal set of sentences that no grammar fits.
+
+        It is empty where there is a grammar, and where the options alone contradict each other.
+        """
+        return [] if self.is_consistent() else list(self._engine.conflict)
+
+    @timed
+    def cause(self) -> str | None:
+        """The conflict in words, if there is one."""
+        if self.is_consistent():
+            return None
+        conflict = self.conflict()
+        return self._cause(conflict) if conflict else "the options contradict each other"
+
+    @timed
+    def drop(self) -> list[int]:
+        """The lines of the fewest sentences without which there is a grammar."""
+        return [] if self.is_consistent() else list(self._engine.drop)
+
+    @timed
+    def repair(self) -> Self:
+        """The space without the sentences of :meth:`drop`."""
+        drop = self.drop()
+        return self._with(self.corpus, self.setting, self.dropped + drop) if drop else self
+
+    @timed
+    def add(self, sentences: str | Sentence | Iterable[str | Sentence]) -> Self:
+        """A new space, with one or more further examples."""
+        return self._with(self.corpus.add(sentences), self.setting, self.dropped)
+
+    @timed
+    def assume(self, *constraints: str) -> Self:
+        """A new space, with further constraints."""
+        setting = replace(self.setting, assume=self.setting.assume + constraints)
+        return self._with(self.corpus, setting, self.dropped)
+
+    def _with(self, corpus: Corpus, setting: Setting, dropped: list[int]) -> Self:
+        return type(self)(corpus, setting, self.search, dropped)
+
+    @timed
+    def explain(self, *, repair: bool = False) -> Explanation:
+        """What is agreed and what is open, or what conflicts and, with ``repair``, what to drop."""
+        explanation = self._explained()
+        if explanation.status == "none":
+            explanation = replace(explanation, conflict=self.conflict(), cause=self.cause())
+        return replace(explanation, drop=self.drop()) if repair else explanation
+
+    @timed
+    def summary(self) -> Summary:
+        """The size of a consistent space, as far as it can be had quickly."""
+        self._require_grammar()
+        sentences = self.sentences
+        words = {word for sentence in sentences if not sentence.negative for word in sentence.words}
+        return Summary(
+            len(sentences), len(words), self._soon(self.is_unique), self._soon(self.size)
+        )
+
+    def _soon(self, question: Callable[[], R]) -> R | None:
+        try:
+            with time_limit(0.5 + len(self.corpus) / 10_000):
+                return question()
+        except (Unknown, InputError):
+            return None
+
+    def _require_grammar(self) -> None:
+        if not self.is_consistent():
+            raise Inconsistent(f"no grammar exists: {self.cause()}")
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {len(self.sentences):,} sentences>"
+
+
+def lines_text(lines: list[int]) -> str:
+    """``line 2``, or ``lines 1 and 3``."""
+    return f"line{'s' * (len(lines) > 1)} {listed(lines, most=12)}"

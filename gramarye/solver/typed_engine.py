@@ -1,0 +1,154 @@
+"""The further questions of typed learning, and engines that solve a corpus part by part."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial, reduce
+from itertools import product
+
+from gramarye.base.errors import Unknown
+from gramarye.base.progress import task, track
+from gramarye.encodings.equations import SLASHES, Substitution, common, holds, merged, projected
+from gramarye.encodings.forest import Constraint
+from gramarye.encodings.parts import Part, Reduced, propagate, split
+from gramarye.encodings.typed import TypedProblem
+from gramarye.solver.counting import count_assignments
+from gramarye.solver.engine import Engine, lazy_product, tally
+
+#: An engine lists the assignments of a part this small to count them; a larger one is split.
+_LISTED_VARIABLES = 6
+#: The most hypotheses of one part that are listed for a count.
+_LISTED_HYPOTHESES = 10_000
+
+
+class TypedEngine(Engine[TypedProblem, Substitution]):
+    """An engine for typed corpora."""
+
+    @abstractmethod
+    def assignments(self) -> Iterator[Substitution]:
+        """Each way to give every variable a slash that derives the corpus."""
+
+    def count_assignments(self) -> int:
+        """How many assignments there are."""
+        return tally(self.assignments())
+
+    @cached_property
+    def agreed(self) -> Substitution:
+        """In a problem with a solution: the equations of every hypothesis."""
+        return reduce(common, self.solutions(True))
+
+    @cached_property
+    def forced(self) -> Substitution:
+        """Those of the agreed equations that give a slash."""
+        return {variable: term for variable, term in self.agreed.items() if term in SLASHES}
+
+
+def subsumes(general: Substitution, instance: Substitution) -> bool:
+    """Whether the second hypothesis is an instance of the first."""
+    return holds(general.items(), instance)
+
+
+class PartwiseEngine(TypedEngine):
+    """Solves the independent parts that propagation leaves, and multiplies their answers."""
+
+    @abstractmethod
+    def model(self) -> Substitution | None:
+        """Any instance of a hypothesis, for a problem in which propagation finds no conflict."""
+
+    @abstractmethod
+    def hypotheses_of(self, part: Part, most_general: bool) -> Iterator[Substitution]:
+        """Each hypothesis of a part once."""
+
+    @abstractmethod
+    def assignments_of(self, part: Part) -> Iterator[Substitution]:
+        """Each assignment of a part's variables once."""
+
+    def least_of(self, part: Part) -> Substitution:
+        """A most general hypothesis of a part in which no two parses contradict each other."""
+        return next(self.hypotheses_of(part, True))
+
+    @cached_property
+    def reduced(self) -> Reduced | None:
+        """The constraints on hypotheses, propagated."""
+        with task("Propagating"):
+            return propagate(Part.of(self.problem.system()))
+
+    @cached_property
+    def reduced_for_slashes(self) -> Reduced | None:
+        """The constraints on assignments, propagated."""
+        system = self.problem.slash_system()
+        return self.reduced if system == self.problem.system() else propagate(Part.of(system))
+
+    @cached_property
+    def first(self) -> Substitution | None:
+        with task("Solving"):
+            if self.reduced is None or (model := self.model()) is None:
+                return None
+            return merged([self.reduced.settled, self.generalised(self.reduced.binding(), model)])
+
+    def generalised(self, constraints: Sequence[Constraint], model: Substitution) -> Substitution:
+        """A most general hypothesis of which a model is an instance.
+
+        Negative examples can be left aside: what is more general derives no more.
+        """
+        reduced = propagate(Part.of(c.within(model) for c in constraints if not c.negated))
+        assert reduced is not None
+        return merged([reduced.settled, *map(self.least_of, split(reduced.binding()))])
+
+    def parts(self, most_general: bool) -> list[Part]:
+        """The parts, smallest first."""
+        assert self.reduced is not None
+        parts = split(self.reduced.binding() if most_general else self.reduced.rest)
+        return sorted(parts, key=lambda part: len(part.occurs))
+
+    def solutions(self, most_general: bool) -> Iterator[Substitution]:
+        if (first := self.first) is None or self.reduced is None:
+            return
+
+        def factor(part: Part) -> Iterator[Substitution]:
+            yield (own := projected(first, part.occurs))
+            yield from (other for other in self.hypotheses_of(part, most_general) if other != own)
+
+        for choice in lazy_product([partial(factor, part) for part in self.parts(most_general)]):
+            yield merged([self.reduced.settled, *choice])
+
+    def count(self, most_general: bool) -> int:
+        if not self.satisfiable():
+            return 0
+        total = 1
+        for part in track(self.parts(most_general), "Counting"):
+            try:
+                total *= tally(self.hypotheses_of(part, most_general), _LISTED_HYPOTHESES)
+            except Unknown as unknown:
+                found = unknown.partial["at_least"]
+                assert isinstance(found, int)
+                raise Unknown(str(unknown), at_least=total * max(found, 1)) from None
+        return total
+
+    def assignments(self) -> Iterator[Substitution]:
+        if (reduced := self.reduced_for_slashes) is None:
+            return
+        parts = split(reduced.binding())
+        taken = set(reduced.settled).union(*(part.occurs for part in parts))
+        free = [variable for variable in self.problem.owners if variable not in taken]
+        for choice in lazy_product([partial(self.assignments_of, part) for part in parts]):
+            for slashes in product(SLASHES, repeat=len(free)):
+                yield merged([reduced.settled, *choice, dict(zip(free, slashes, strict=True))])
+
+    def count_assignments(self) -> int:
+        def listed(part: Part) -> int | None:
+            return (
+                tally(self.assignments_of(part)) if len(part.occurs) <= _LISTED_VARIABLES else None
+            )
+
+        return count_assignments(self.reduced_for_slashes, len(self.problem.owners), listed)
+
+    def count_directly(self) -> int:
+        """The number of assignments, by branching alone."""
+        return count_assignments(self.reduced_for_slashes, len(self.problem.owners))
+
+    @cached_property
+    def agreed(self) -> Substitution:
+        assert self.reduced is not None
+        parts = track(self.parts(True), "Comparing hypotheses")
+        shared = [reduce(common, self.hypotheses_of(part, True)) for part in parts]
+        return merged([self.reduced.settled, *shared])

@@ -1,0 +1,138 @@
+"""The Z3 engine for typed corpora."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from gramarye.base.progress import task, track
+from gramarye.encodings import smtlib
+from gramarye.encodings.equations import (
+    BACKWARD,
+    FORWARD,
+    Equation,
+    Substitution,
+    common,
+    holds,
+    merged,
+    projected,
+)
+from gramarye.encodings.forest import Constraint
+from gramarye.encodings.parts import Part, batches
+from gramarye.encodings.smtlib import Booleans, Equalities, variables_of
+from gramarye.solver import typed_conflicts
+from gramarye.solver.typed_engine import PartwiseEngine
+from gramarye.solver.z3_session import Session
+
+_BOOLEANS = Booleans()
+_BATCH = 500
+
+
+class TypedZ3(PartwiseEngine):
+    """Z3 finds a model of the whole corpus, and lists and compares the hypotheses of each part."""
+
+    name = "z3"
+
+    @cached_property
+    def equalities(self) -> Equalities:
+        """The theory in which every hypothesis has a model of its own."""
+        return Equalities(2 + len(self.problem.constants))
+
+    @cached_property
+    def theory(self) -> Booleans:
+        """The cheapest theory that has a model just where there is a hypothesis."""
+        return _BOOLEANS if self.problem.is_boolean else self.equalities
+
+    def session(self, theory: Booleans, constraints: Sequence[Constraint]) -> Session:
+        """A solver that has these constraints."""
+        return Session(theory.logic, self.seed, theory.script(constraints))
+
+    def model(self) -> Substitution | None:
+        system = Part.of(self.problem.system())
+        session = self.session(self.theory, system.constraints)
+        return self.theory.read(session.model(), system.occurs) if session.check() else None
+
+    def least_of(self, part: Part) -> Substitution:
+        kept = part.constraints
+        while True:
+            least = merged(map(_one_parse, kept))
+            kept = [each.within(least) for each in kept]
+            session = self.session(self.theory, kept)
+            session.add(f"(assert (not {self.theory.all_of(least.items())}))")
+            if not session.check():
+                return least
+            model = self.theory.read(session.model(), variables_of(kept))
+            kept = [each.within(model) for each in kept]
+
+    def hypotheses_of(self, part: Part, most_general: bool) -> Iterator[Substitution]:
+        theory = self.equalities
+        ways: dict[str, tuple[Equation, ...]] = {}
+        if most_general:
+            script = theory.script(part.constraints)
+        else:
+            script, ways = smtlib.selection(theory, part.constraints)
+        session = Session(theory.logic, self.seed, script)
+        while session.check():
+            model = session.model()
+            if most_general:
+                found = self.generalised(part.constraints, theory.read(model, part.occurs))
+            else:
+                found = merged(ways[name] for name in ways if model.get(name) == "true")
+            yield found
+            # Another hypothesis lacks an equation of this one, or has a parse that this one lacks.
+            others = [name for name, equations in ways.items() if not holds(equations, found)]
+            escape = smtlib.disjunction([f"(not {theory.all_of(found.items())})", *others])
+            session.add(f"(assert {escape})")
+
+    def assignments_of(self, part: Part) -> Iterator[Substitution]:
+        session = self.session(_BOOLEANS, part.constraints)
+        while session.check():
+            yield (found := _BOOLEANS.read(session.model(), part.occurs))
+            session.add(f"(assert (not {_BOOLEANS.all_of(found.items())}))")
+
+    @cached_property
+    def forced(self) -> Substitution:
+        if self.theory is not _BOOLEANS:
+            return super().forced
+        assert self.reduced is not None
+        found = [self.reduced.settled]
+        for batch in track(list(batches(self.parts(True), _BATCH)), "Finding forced slashes"):
+            values = self.session(_BOOLEANS, batch).consequences(
+                f"x{v}" for v in variables_of(batch)
+            )
+            found.append({int(x[1:]): FORWARD if true else BACKWARD for x, true in values.items()})
+        return {variable: term for variable, term in merged(found).items() if term < 0}
+
+    @cached_property
+    def agreed(self) -> Substitution:
+        assert self.reduced is not None and self.first is not None
+        found = [self.reduced.settled]
+        for batch in track(list(batches(self.parts(True), _BATCH)), "Comparing hypotheses"):
+            shared = projected(self.first, variables := variables_of(batch))
+            session = self.session(self.theory, batch)
+            # Random models are far apart, so that each one rules out many equations.
+            session.solver.set(
+                **({"phase": "random"} if self.theory is _BOOLEANS else {"phase_selection": 5})
+            )
+            while True:
+                session.add(f"(assert (not {self.theory.all_of(shared.items())}))")
+                if not session.check():
+                    break
+                shared = common(shared, self.theory.read(session.model(), variables))
+            found.append(shared)
+        return merged(found)
+
+    @cached_property
+    def conflict(self) -> list[int]:
+        with task("Finding a conflict"):
+            return typed_conflicts.conflict(self.problem, self.theory, self.seed)
+
+    @cached_property
+    def drop(self) -> list[int]:
+        return typed_conflicts.drop(self.problem, self.theory, self.seed)
+
+
+def _one_parse(constraint: Constraint) -> Substitution:
+    nodes = constraint.nodes()
+    chosen = [nodes[-1][0]]
+    for _, uses in chosen:
+        chosen += [nodes[used][0] for used in uses]
+    return merged(equations for equations, _ in chosen)
