@@ -3,6 +3,7 @@
 FILE_BYTES = 64 * 2**20
 SENTENCE_WORDS = 1000
 TYPE_NESTING = 100
+CATEGORIES_OF_A_WORD = 100
 #: A word can take every other word of its sentence as an argument, and learned lexicons read back.
 CATEGORY_NESTING = 2 * SENTENCE_WORDS
 
@@ -10,3 +11,6 @@ CATEGORY_NESTING = 2 * SENTENCE_WORDS
 FOREST_STEPS = 2_000_000
 #: Hypotheses, assignments or patterns of words that a search may hold at once.
 HELD = 1_000_000
+#: Variables of a plain corpus, and symbols in all the categories of one of its hypotheses.
+VARIABLES = 1_000_000
+CODED_SYMBOLS = 20_000_000

@@ -16,7 +16,8 @@ from gramarye.base.deadline import time_limit
 from gramarye.base.errors import Error, Inconsistent, Note, Unknown
 from gramarye.cli import terminal
 from gramarye.cli.options import Common
-from gramarye.cli.terminal import emit_json, tell
+from gramarye.cli.terminal import emit, emit_json, tell
+from gramarye.grammar.lexicon import Lexicon
 from gramarye.render.text import about, exact
 
 NONE, BAD_INPUT, UNKNOWN, CLOSED_PIPE = 1, 2, 3, 141
@@ -67,7 +68,7 @@ def _answer(work: Callable[[], int | None], common: Common, name: str) -> int:
             stack.enter_context(terminal.progress_shown())
             return work() or 0
     except Unknown as unknown:
-        _report_unknown(unknown, common.json and name not in _STREAMS)
+        _report_unknown(unknown, common.json, name in _STREAMS)
         return UNKNOWN
     except Inconsistent as error:
         tell(str(error))
@@ -81,11 +82,21 @@ def _answer(work: Callable[[], int | None], common: Common, name: str) -> int:
 _STREAMS = ("list_", "parse", "generate")
 
 
-def _report_unknown(unknown: Unknown, as_json: bool) -> None:
+def _report_unknown(unknown: Unknown, as_json: bool, stream: bool) -> None:
     tell(f"unknown: {unknown}; any output so far is partial")
     partial = dict(unknown.partial)
     if isinstance(found := partial.get("at_least"), int):
         tell(f"partial: there are at least {about(found)}")
         partial["at_least"] = exact(found)
-    if as_json:
+    if isinstance(lexicon := partial.pop("lexicon", None), Lexicon):
+        partial["grammar"] = [
+            {"word": word, "category": str(category)} for word, category in lexicon
+        ]
+        if not as_json and not stream:
+            lines = partial["lines"]
+            assert isinstance(lines, list)
+            emit(
+                f"# PARTIAL: right on only {len(lines):,} of the sentences.\n{lexicon}"
+            )
+    if as_json and not stream:
         emit_json({"status": "unknown", "reason": str(unknown), "partial": partial})

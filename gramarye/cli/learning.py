@@ -16,7 +16,7 @@ from gramarye.cli.command import NONE
 from gramarye.cli.options import Common, Learning, MostGeneral, NotationOption, check_output
 from gramarye.cli.terminal import emit, emit_json, tell
 from gramarye.render.text import counted, exact
-from gramarye.solver.space import Format
+from gramarye.solver.space import PATIENCE, Format
 
 
 def learn(
@@ -37,14 +37,14 @@ def learn(
     check_output(output, learning.corpus, learning.known)
     space = learning.space(common, repair=repair)
     if not space.is_consistent():
-        conflict, cause = space.conflict(), space.cause()
+        why = space.some_conflict(PATIENCE)
         if common.json:
-            emit_json(
-                {"status": "none", "engine": space.engine, "conflict": conflict, "cause": cause}
-            )
+            none = {"status": "none", "engine": space.engine, "conflict": why.lines}
+            emit_json({**none, "cause": why.cause, "minimal": why.minimal})
         else:
-            emit(reports.conflict(space, conflict, cause))
-            tell("--repair drops the fewest sentences that leave a grammar")
+            emit(reports.conflict(space, why))
+            more = ", and --k allows a word more categories" * (space.corpus.kind != "typed")
+            tell(f"--repair drops the fewest sentences that leave a grammar{more}")
         return NONE
     hypothesis = space.hypothesis()
     if output:
@@ -104,7 +104,7 @@ def list_(
         if number <= 100:
             sys.stdout.flush()
     if not number and not space.is_consistent():
-        raise Inconsistent(reports.conflict(space, space.conflict(), space.cause()))
+        raise Inconsistent(reports.conflict(space, space.some_conflict(PATIENCE)))
     if not number:
         tell(f"note: {space.size().note}")
     elif output:

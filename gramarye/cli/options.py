@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -59,6 +59,15 @@ class Learning(Reading, _Corpus):
     engine: Annotated[
         EngineName, Option(help="Z3, python-constraint, or the paper's own procedure.")
     ] = "auto"
+    class_: Annotated[
+        Literal["rigid", "typed"] | None, Option("--class", help="rigid ignores types.")
+    ] = None
+    k: Annotated[
+        str, Option("--k", metavar="N|least", help="Plain input: at most N categories a word.")
+    ] = "1"
+    max_categories: Annotated[
+        int | None, Option(metavar="N", help="Plain input: at most N subcategories, S included.")
+    ] = None
     known: Annotated[
         Path | None, Option(metavar="LEXICON", help="These words have exactly these categories.")
     ] = None
@@ -71,6 +80,7 @@ class Learning(Reading, _Corpus):
     def space(self, common: Common, **more: Any) -> Space:
         """The hypothesis space."""
         options: dict[str, Any] = {**vars(self), "assume": self.assume or (), **more}
+        options["k"] = int(self.k) if self.k.isdecimal() and len(self.k) < 10 else self.k
         return gramarye.learn(seed=common.seed, **options)
 
 

@@ -4,7 +4,7 @@ import dataclasses
 from typing import Any
 
 from gramarye.render.text import about, counted, exact, table
-from gramarye.solver.answers import Count, Explanation, Summary
+from gramarye.solver.answers import Conflict, Count, Explanation, Summary
 from gramarye.solver.space import Space
 
 
@@ -21,6 +21,8 @@ def noun(size: Count) -> str:
 def summary(found: Summary) -> list[str]:
     """The lines under a learned lexicon."""
     lines = [f"{counted(found.sentences, 'sentence')}, {counted(found.words, 'word')}."]
+    if found.k is not None:
+        lines.append(f"A word has up to k = {counted(found.k, 'category', 'categories')}.")
     if found.variables is not None:
         forced = "" if found.forced is None else f", {found.forced:,} forced"
         lines.append(f"{counted(found.variables, 'slash variable')}{forced}.")
@@ -48,9 +50,14 @@ def _quoted_lines(space: Space, lines: list[int]) -> list[str]:
     return [f"  {space.corpus.source}:{s.line}: {s}" for s in space.corpus if s.line in wanted]
 
 
-def conflict(space: Space, lines: list[int], cause: str | None) -> str:
+def conflict(space: Space, found: Conflict) -> str:
     """Why there is no grammar, and the sentences at fault."""
-    return "\n".join([f"No grammar exists: {cause}.", *_quoted_lines(space, lines)])
+    lines = [f"No grammar exists: {found.cause}.", *_quoted_lines(space, found.lines)]
+    if not found.minimal:
+        lines.append(
+            "Fewer of these sentences may conflict too: the search for them was cut short."
+        )
+    return "\n".join(lines)
 
 
 def dropped(space: Space, lines: list[int], verb: str) -> list[str]:
@@ -64,7 +71,9 @@ def dropped(space: Space, lines: list[int], verb: str) -> list[str]:
 def explanation(space: Space, found: Explanation) -> str:
     """All that ``explain`` prints."""
     if found.status == "none":
-        lines = [conflict(space, found.conflict or [], found.cause)]
+        lines = [
+            conflict(space, Conflict(found.conflict or [], found.cause or "", bool(found.minimal)))
+        ]
     else:
         rows = [(e.word, e.initial, e.agreed, " ".join(e.open)) for e in found.entries]
         lines = table([("word", "initial assignment", "in every hypothesis", "open"), *rows])

@@ -1,6 +1,5 @@
 """A typed problem for another solver or for a paper, with the meaning of each variable."""
 
-import re
 from collections.abc import Iterator
 
 from gramarye.base.errors import InputError
@@ -59,10 +58,10 @@ def to_latex(problem: TypedProblem) -> str:
     from gramarye.encodings import formulas
 
     def equation(pair: Equation) -> str:
-        return " = ".join(map(_math, problem.text(pair).split(" = ")))
+        return latex.math(problem.text(pair))
 
     blocks = [r"\section*{Initial assignment}"]
-    blocks += [latex.item(word, [_math(text)]) for word, text in _patterns(problem)]
+    blocks += [latex.item(word, [latex.math(text)]) for word, text in _patterns(problem)]
     blocks.append(r"\section*{Constraints}")
     if problem.given:
         blocks.append(latex.item("given", [r" \wedge ".join(map(equation, problem.given))]))
@@ -72,14 +71,6 @@ def to_latex(problem: TypedProblem) -> str:
             latex.item(label, formulas.latex(problem.constraints[sentence.line], equation))
         )
     return latex.document("\n".join(blocks))
-
-
-def _math(text: str) -> str:
-    signs = {"<": r"\langle ", ">": r"\rangle ", "\\": r"{\backslash}", "/": "{/}", ",": ","}
-    return "".join(
-        signs.get(piece) or latex.symbol(piece)
-        for piece in re.findall(r"[<>\\/,]|[^<>\\/,]+", text)
-    )
 
 
 WRITERS = {"smtlib": to_smtlib, "dimacs": to_dimacs, "latex": to_latex}

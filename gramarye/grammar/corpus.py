@@ -98,6 +98,13 @@ class Corpus:
         joined._check_stars()
         return joined
 
+    def untyped(self) -> "Corpus":
+        """The words alone, of this corpus and of the typed lines that are added to it."""
+        if self.kind != "typed":
+            return self
+        sentences = dict.fromkeys(replace(s, types=None) if s.types else s for s in self)
+        return replace(self, sentences=tuple(sentences))
+
     def __iter__(self) -> Iterator[Sentence]:
         return iter(self.sentences)
 

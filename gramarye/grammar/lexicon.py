@@ -146,8 +146,7 @@ class Lexicon:
 
     def derivations(self, sentence: Words) -> Iterator[Derivation]:
         """The derivations of a sentence, lazily."""
-        words = words_of(sentence)
-        return derive(words, [self._cells.get(word, {}) for word in words], sentence)
+        return derive(sentence, [self._cells.get(word, {}) for word in words_of(sentence)])
 
 
 #: A lexicon, the path of its file, its text, or a mapping from words to categories.
@@ -175,13 +174,16 @@ def reduce(
     return chart.over_sentence(leaves, semiring)
 
 
-def derive(
-    words: Sequence[str], categories: Sequence[Iterable[Category]], sentence: Words
-) -> Iterator[Derivation]:
-    """The derivations of a sentence whose words may use these categories."""
+def forest(sentence: Words, categories: Sequence[Iterable[Category]]) -> chart.Packed | None:
+    """The packed derivations of a sentence whose words may use these categories."""
     leaves = [
         {category: chart.Packed(category, [], position) for category in options}
         for position, options in enumerate(categories)
     ]
-    root = reduce(leaves, chart.packing(), sentence).get(S)
-    return unpack(root, words) if root else iter(())
+    return reduce(leaves, chart.packing(), sentence).get(S)
+
+
+def derive(sentence: Words, categories: Sequence[Iterable[Category]]) -> Iterator[Derivation]:
+    """The same derivations, one by one."""
+    root = forest(sentence, categories)
+    return unpack(root, words_of(sentence)) if root else iter(())

@@ -5,6 +5,10 @@ from collections.abc import Sequence
 
 from gramarye.render import escape
 
+_SIGNS = {"<": r"\langle ", ">": r"\rangle ", "\\": r"{\backslash}", "/": "{/}"} | {
+    s: s for s in "(),= "
+}
+_PIECE = re.compile(r"[<>\\/(),= ]|[^<>\\/(),= ]+")
 _FONTS = r"""\usepackage{iftex}
 \ifPDFTeX
   \usepackage[T1]{fontenc}
@@ -33,8 +37,12 @@ def item(label: str, formulas: Sequence[str]) -> str:
     return rf"{{\raggedright\hangindent=2em \textbf{{{escape.latex(label)}}}\quad {maths}\par}}"
 
 
-def symbol(name: str) -> str:
-    """A name in math mode; a variable such as ``x5`` gets its subscript."""
+def math(text: str) -> str:
+    """A category, a type or an equation in math mode. ``x5`` gets its subscript."""
+    return "".join(_SIGNS.get(piece) or _symbol(piece) for piece in _PIECE.findall(text))
+
+
+def _symbol(name: str) -> str:
     if re.fullmatch(r"x[0-9]+", name):
         return f"x_{{{name[1:]}}}"
     return rf"\textit{{{escape.latex(name)}}}"

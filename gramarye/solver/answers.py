@@ -17,6 +17,15 @@ class Count:
 
 
 @dataclass(frozen=True, slots=True)
+class Conflict:
+    """Lines that are proved to have no grammar, why, and whether each is proved to be needed."""
+
+    lines: list[int]
+    cause: str
+    minimal: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Summary:
     """The size of a space. What did not come quickly is None."""
 
@@ -24,6 +33,7 @@ class Summary:
     words: int
     unique: bool | None
     count: Count | None
+    k: int | None = None
     variables: int | None = None
     forced: int | None = None
 
@@ -56,4 +66,5 @@ class Explanation:
     unique_slashes: bool | None = None
     conflict: list[int] | None = None
     cause: str | None = None
+    minimal: bool | None = None
     drop: list[int] | None = None

@@ -8,7 +8,7 @@ from typing import ClassVar, Generic, Protocol, Self, TypeVar
 from gramarye.base import limits
 from gramarye.base.deadline import time_left
 from gramarye.base.errors import Inconsistent, Unknown
-from gramarye.base.progress import track
+from gramarye.base.progress import task, track
 from gramarye.base.trampoline import Recursion, run
 from gramarye.grammar.sentence import Sentence
 
@@ -57,6 +57,11 @@ class Engine(ABC, Generic[P, T]):
         return type(self)(self.problem.only(lines), self.seed)
 
     @property
+    def lister(self) -> str:
+        """The name of the engine that lists and counts."""
+        return self.name
+
+    @property
     def lines(self) -> list[int]:
         """The lines of the sentences."""
         return [sentence.line for sentence in self.problem.sentences]
@@ -68,15 +73,35 @@ class Engine(ABC, Generic[P, T]):
 
     @cached_property
     def drop(self) -> list[int]:
-        """The fewest sentences to leave out: the least set that meets every conflict."""
+        """The fewest sentences to leave out.
+
+        A repair must meet every conflict, so the least set that does is a lower bound. Each guess
+        at that set that fails brings further conflicts, and a repair that is an upper bound.
+        """
         conflicts: list[list[int]] = []
-        dropped: list[int] = []
-        while not (rest := self.only(set(self.lines) - set(dropped))).satisfiable():
-            conflicts.append(droppable(rest.conflict))
-            while (found := run(_hitting(conflicts, len(dropped)))) is None:
-                dropped.append(0)
-            dropped = found
-        return sorted(dropped)
+        best = self.lines
+        guess: list[int] = []
+        if not self.only([]).satisfiable():
+            droppable([])
+        with task("Repairing"):
+            while len(guess) < len(best):
+                out = set(guess)
+                while not (rest := self.without(out)).satisfiable():
+                    conflicts.append(droppable(rest.conflict))
+                    out.update(rest.conflict)
+                for line in sorted(out.difference(guess)):
+                    if self.without(out - {line}).satisfiable():
+                        out.remove(line)
+                best = min(best, list(out), key=len)
+                size = len(guess)
+                while (found := run(_hitting(conflicts, size))) is None:
+                    size += 1
+                guess = found
+        return sorted(best)
+
+    def without(self, lines: Collection[int]) -> Self:
+        """The same engine, on all the other sentences."""
+        return self.only([line for line in self.lines if line not in lines]) if lines else self
 
 
 def droppable(conflict: list[T]) -> list[T]:
@@ -141,30 +166,3 @@ def most_general_of(solutions: Iterable[T], subsumes: Callable[[T, T], bool]) ->
         if not any(subsumes(general, solution) for general in kept):
             kept = [other for other in kept if not subsumes(solution, other)] + [solution]
     return kept
-
-
-def lazy_product(factors: Sequence[Callable[[], Iterator[T]]]) -> Iterator[list[T]]:
-    """Every combination of one item from each factor, asking each only as far as it is needed."""
-    streams = [factor() for factor in factors]
-    seen: list[list[T]] = []
-    for stream in streams:
-        seen.append([])
-        for item in stream:
-            seen[-1].append(item)
-            break
-        else:
-            return
-    digits = [0] * len(factors)
-    while True:
-        yield [items[digit] for items, digit in zip(seen, digits, strict=True)]
-        for place in range(len(digits)):
-            digits[place] += 1
-            if digits[place] == len(seen[place]):
-                for item in streams[place]:
-                    seen[place].append(item)
-                    break
-            if digits[place] < len(seen[place]):
-                break
-            digits[place] = 0
-        else:
-            return

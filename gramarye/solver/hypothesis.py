@@ -88,7 +88,7 @@ class TypedHypothesis(Hypothesis):
     def derivations(self) -> tuple[Derivation, ...]:
         categories = self._unparser.categories
         return tuple(
-            next(derive(sentence.words, [[categories[t]] for t in sentence.tokens], sentence))
+            next(derive(sentence, [[categories[t]] for t in sentence.tokens]))
             for sentence in self._problem.sentences
             if not sentence.negative
         )

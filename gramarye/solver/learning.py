@@ -2,12 +2,15 @@
 
 import warnings
 from collections.abc import Iterable
+from typing import Literal
 
+from gramarye.base import limits
 from gramarye.base.deadline import time_limit
-from gramarye.base.errors import InputError, Note
+from gramarye.base.errors import InputError, Note, choose
 from gramarye.encodings.setting import Direction, Setting
 from gramarye.grammar.corpus import Corpus, CorpusLike, Kind
 from gramarye.grammar.lexicon import Lexicon, LexiconLike
+from gramarye.solver.rigid_space import RigidSpace
 from gramarye.solver.space import EngineName, Search, Space
 from gramarye.solver.typed_space import TypedSpace
 
@@ -15,6 +18,9 @@ from gramarye.solver.typed_space import TypedSpace
 def learn(
     corpus: CorpusLike,
     *,
+    k: int | Literal["least"] = 1,
+    class_: Literal["rigid", "typed"] | None = None,
+    max_categories: int | None = None,
     known: LexiconLike | None = None,
     direction: Direction | None = None,
     assume: str | Iterable[str] = (),
@@ -34,6 +40,9 @@ def learn(
 
     Args:
         corpus: Sentences, the text of a corpus, a :class:`pathlib.Path` or a :class:`Corpus`.
+        k: For plain input, the most categories that a word may have, or ``least`` to find that.
+        class_: ``rigid`` ignores types; ``typed`` insists on them.
+        max_categories: For plain input, only grammars with at most so many subcategories.
         known: Words that have exactly these categories.
         direction: ``forward`` or ``backward``, for unidirectional grammars only.
         assume: Further constraints, such as ``x5 = \``.
@@ -48,13 +57,28 @@ def learn(
     with time_limit(timeout):
         search = Search(engine, timeout, seed)
         assumed = (assume,) if isinstance(assume, str) else tuple(assume)
-        setting = Setting(None if known is None else Lexicon.of(known), direction, assumed)
+        choose("class", class_, "rigid", "typed", None)
+        if k != "least" and not (isinstance(k, int) and 1 <= k <= limits.CATEGORIES_OF_A_WORD):
+            raise InputError(
+                f"k must be 'least' or from 1 to {limits.CATEGORIES_OF_A_WORD}, not {k}"
+            )
+        lexicon = None if known is None else Lexicon.of(known)
+        setting = Setting(lexicon, direction, assumed, 1 if k == "least" else k, max_categories)
         sentences = Corpus.of(corpus, input=input, chars=chars, fold=fold)
         if all(sentence.negative for sentence in sentences):
             raise InputError("there is no positive example to learn from", source=sentences.source)
-        if sentences.kind != "typed":
-            raise InputError("the corpus has no types", source=sentences.source)
-        space = TypedSpace(sentences, setting, search)
+        space: Space
+        if sentences.kind == "typed" and class_ != "rigid":
+            if k != 1 or max_categories:
+                raise InputError(
+                    "--k and --max-categories are for plain input; --class rigid ignores the types"
+                )
+            space = TypedSpace(sentences, setting, search)
+        elif class_ == "typed":
+            raise InputError("--class typed needs types, as in John:e", source=sentences.source)
+        else:
+            space = RigidSpace(sentences.untyped(), setting, search)
+            space = space.least_k() if k == "least" else space
         space = space.repair() if repair else space
     for note in space.notes:
         warnings.warn(note, Note, stacklevel=2)

@@ -13,13 +13,16 @@ from gramarye.encodings.setting import Setting
 from gramarye.grammar.corpus import Corpus
 from gramarye.grammar.sentence import Sentence
 from gramarye.render.text import listed
-from gramarye.solver.answers import Count, Explanation, Summary
+from gramarye.solver.answers import Conflict, Count, Explanation, Summary
 from gramarye.solver.engine import Engine
 from gramarye.solver.hypothesis import Hypothesis
 
 EngineName = Literal["auto", "z3", "csp", "reference"]
 Strength = Literal["renaming", "slashes"]
 Format = Literal["smtlib", "dimacs", "latex"]
+
+#: Seconds spent on making a conflict minimal, where a conflict is not what was asked for.
+PATIENCE = 10
 
 R = TypeVar("R")
 Arguments = ParamSpec("Arguments")
@@ -148,7 +151,7 @@ class Space(ABC):
         """The count, with what it is of and the engine that gave it."""
         count = self._engine.count(most_general)
         return Count(
-            count, "most general hypotheses" if most_general else "hypotheses", self.engine
+            count, "most general hypotheses" if most_general else "hypotheses", self._engine.lister
         )
 
     @timed
@@ -170,6 +173,17 @@ class Space(ABC):
         It is empty where there is a grammar, and where the options alone contradict each other.
         """
         return [] if self.is_consistent() else list(self._engine.conflict)
+
+    @timed
+    def some_conflict(self, patience: float | None = None) -> Conflict:
+        """Why there is no grammar. After ``patience`` seconds, a conflict need not be minimal."""
+        try:
+            with time_limit(patience):
+                return Conflict(self.conflict(), self.cause() or "", True)
+        except Unknown as unknown:
+            if not isinstance(lines := unknown.partial.get("conflict"), list):
+                return Conflict(self.conflict(), self.cause() or "", True)
+            return Conflict(lines, self._cause(lines), False)
 
     @timed
     def cause(self) -> str | None:
@@ -209,7 +223,10 @@ class Space(ABC):
         """What is agreed and what is open, or what conflicts and, with ``repair``, what to drop."""
         explanation = self._explained()
         if explanation.status == "none":
-            explanation = replace(explanation, conflict=self.conflict(), cause=self.cause())
+            found = self.some_conflict()
+            explanation = replace(
+                explanation, conflict=found.lines, cause=found.cause, minimal=found.minimal
+            )
         return replace(explanation, drop=self.drop()) if repair else explanation
 
     @timed
@@ -231,7 +248,7 @@ class Space(ABC):
 
     def _require_grammar(self) -> None:
         if not self.is_consistent():
-            raise Inconsistent(f"no grammar exists: {self.cause()}")
+            raise Inconsistent(f"no grammar exists: {self.some_conflict(PATIENCE).cause}")
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {len(self.sentences):,} sentences>"

@@ -1,6 +1,6 @@
 """The python-constraint engine for typed corpora."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from gramarye.base.deadline import time_left
 from gramarye.base.errors import Unknown
@@ -33,14 +33,12 @@ class TypedCsp(PartwiseEngine):
     name = "csp"
 
     def model(self) -> Substitution | None:
-        found = []
-        for part in self.parts(True):
-            boolean = self.problem.is_boolean
-            stream = self.assignments_of(part) if boolean else self.hypotheses_of(part, False)
-            if (one := next(stream, None)) is None:
-                return None
-            found.append(one)
-        return merged(found)
+        if self.problem.is_boolean:
+            return self.assignment_of(self.parts(True))
+        return _one_of_each(self._distinct(part) for part in self.parts(True))
+
+    def assignment_of(self, parts: Sequence[Part]) -> Substitution | None:
+        return _one_of_each(map(self.assignments_of, parts))
 
     def hypotheses_of(self, part: Part, most_general: bool) -> Iterator[Substitution]:
         found = self._distinct(part)
@@ -71,3 +69,12 @@ class TypedCsp(PartwiseEngine):
         for assignment in problem.getSolutionIter():
             steps.taken = 0
             yield assignment
+
+
+def _one_of_each(streams: Iterable[Iterator[Substitution]]) -> Substitution | None:
+    found = []
+    for stream in streams:
+        if (one := next(stream, None)) is None:
+            return None
+        found.append(one)
+    return merged(found)

@@ -1,9 +1,9 @@
 """The further questions of typed learning, and engines that solve a corpus part by part."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial, reduce
-from itertools import product
+from itertools import islice, product
 
 from gramarye.base.errors import Unknown
 from gramarye.base.progress import task, track
@@ -12,7 +12,7 @@ from gramarye.encodings.forest import Constraint
 from gramarye.encodings.parts import Part, Reduced, propagate, split
 from gramarye.encodings.typed import TypedProblem
 from gramarye.solver.counting import count_assignments
-from gramarye.solver.engine import Engine, lazy_product, tally
+from gramarye.solver.engine import Engine, tally
 
 #: An engine lists the assignments of a part this small to count them; a larger one is split.
 _LISTED_VARIABLES = 6
@@ -62,9 +62,13 @@ class PartwiseEngine(TypedEngine):
     def assignments_of(self, part: Part) -> Iterator[Substitution]:
         """Each assignment of a part's variables once."""
 
-    def least_of(self, part: Part) -> Substitution:
-        """A most general hypothesis of a part in which no two parses contradict each other."""
-        return next(self.hypotheses_of(part, True))
+    @abstractmethod
+    def assignment_of(self, parts: Sequence[Part]) -> Substitution | None:
+        """One assignment of the variables of all these parts."""
+
+    def least_of(self, parts: Sequence[Part]) -> Substitution:
+        """A most general hypothesis of parts in which no two parses contradict each other."""
+        return merged(next(self.hypotheses_of(part, True)) for part in parts)
 
     @cached_property
     def reduced(self) -> Reduced | None:
@@ -92,7 +96,7 @@ class PartwiseEngine(TypedEngine):
         """
         reduced = propagate(Part.of(c.within(model) for c in constraints if not c.negated))
         assert reduced is not None
-        return merged([reduced.settled, *map(self.least_of, split(reduced.binding()))])
+        return merged([reduced.settled, self.least_of(split(reduced.binding()))])
 
     def parts(self, most_general: bool) -> list[Part]:
         """The parts, smallest first."""
@@ -103,12 +107,8 @@ class PartwiseEngine(TypedEngine):
     def solutions(self, most_general: bool) -> Iterator[Substitution]:
         if (first := self.first) is None or self.reduced is None:
             return
-
-        def factor(part: Part) -> Iterator[Substitution]:
-            yield (own := projected(first, part.occurs))
-            yield from (other for other in self.hypotheses_of(part, most_general) if other != own)
-
-        for choice in lazy_product([partial(factor, part) for part in self.parts(most_general)]):
+        listing = partial(self.hypotheses_of, most_general=most_general)
+        for choice in _product(first, self.parts(most_general), listing):
             yield merged([self.reduced.settled, *choice])
 
     def count(self, most_general: bool) -> int:
@@ -128,9 +128,11 @@ class PartwiseEngine(TypedEngine):
         if (reduced := self.reduced_for_slashes) is None:
             return
         parts = split(reduced.binding())
+        if (first := self.assignment_of(parts)) is None:
+            return
         taken = set(reduced.settled).union(*(part.occurs for part in parts))
         free = [variable for variable in self.problem.owners if variable not in taken]
-        for choice in lazy_product([partial(self.assignments_of, part) for part in parts]):
+        for choice in _product(first, parts, self.assignments_of):
             for slashes in product(SLASHES, repeat=len(free)):
                 yield merged([reduced.settled, *choice, dict(zip(free, slashes, strict=True))])
 
@@ -152,3 +154,25 @@ class PartwiseEngine(TypedEngine):
         parts = track(self.parts(True), "Comparing hypotheses")
         shared = [reduce(common, self.hypotheses_of(part, True)) for part in parts]
         return merged([self.reduced.settled, *shared])
+
+
+def _product(
+    first: Substitution, parts: Sequence[Part], listing: Callable[[Part], Iterator[Substitution]]
+) -> Iterator[list[Substitution]]:
+    """Every choice of a solution for each part. No part is listed before its turn to change."""
+    seen = [[projected(first, part.occurs)] for part in parts]
+    streams: dict[int, Iterator[Substitution]] = {}
+    digits = [0] * len(parts)
+    while True:
+        yield [items[digit] for items, digit in zip(seen, digits, strict=True)]
+        for place, items in enumerate(seen):
+            digits[place] += 1
+            if digits[place] == len(items):
+                if place not in streams:
+                    streams[place] = filter(items[0].__ne__, listing(parts[place]))
+                items += islice(streams[place], 1)
+            if digits[place] < len(items):
+                break
+            digits[place] = 0
+        else:
+            return

@@ -46,21 +46,31 @@ class TypedZ3(PartwiseEngine):
         return Session(theory.logic, self.seed, theory.script(constraints))
 
     def model(self) -> Substitution | None:
-        system = Part.of(self.problem.system())
-        session = self.session(self.theory, system.constraints)
-        return self.theory.read(session.model(), system.occurs) if session.check() else None
+        return self._model(self.theory, Part.of(self.problem.system()).constraints)
 
-    def least_of(self, part: Part) -> Substitution:
-        kept = part.constraints
+    def assignment_of(self, parts: Sequence[Part]) -> Substitution | None:
+        return self._model(_BOOLEANS, [each for part in parts for each in part.constraints])
+
+    def _model(self, theory: Booleans, constraints: Sequence[Constraint]) -> Substitution | None:
+        session = self.session(theory, constraints)
+        return theory.read(session.model(), variables_of(constraints)) if session.check() else None
+
+    def least_of(self, parts: Sequence[Part]) -> Substitution:
+        return merged(map(self._least, batches(parts, _BATCH // 5)))
+
+    def _least(self, constraints: list[Constraint]) -> Substitution:
+        """Shrink a hypothesis until its own parses allow no model that is not its instance."""
+        theory, variables = self.theory, variables_of(constraints)
+        session = Session(theory.logic, self.seed, theory.declare(variables))
         while True:
-            least = merged(map(_one_parse, kept))
-            kept = [each.within(least) for each in kept]
-            session = self.session(self.theory, kept)
-            session.add(f"(assert (not {self.theory.all_of(least.items())}))")
+            least = merged(map(_one_parse, constraints))
+            constraints = [each.within(least) for each in constraints]
+            violated = f"(not {theory.all_of(least.items())})"
+            session.add(smtlib.asserted([*map(theory.formula, constraints), violated]))
             if not session.check():
                 return least
-            model = self.theory.read(session.model(), variables_of(kept))
-            kept = [each.within(model) for each in kept]
+            model = theory.read(session.model(), variables)
+            constraints = [each.within(model) for each in constraints]
 
     def hypotheses_of(self, part: Part, most_general: bool) -> Iterator[Substitution]:
         theory = self.equalities

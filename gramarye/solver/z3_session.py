@@ -2,14 +2,19 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from gramarye.base.deadline import time_left
 from gramarye.base.errors import Unknown
 
-_VALUE = re.compile(r"\(define-fun (\S+) \(\) \w+\s+([^\s()]+)\)")
+_VALUE = re.compile(r"\(define-fun (\S+) \(\) (?:\w+|\(_ BitVec \d+\))\s+([^\s()]+)\)")
 _LONGEST_MS = 2**31 - 1
+
+
+class GaveUp(Unknown):
+    """A check used up its budget."""
 
 
 class Session:
@@ -30,6 +35,22 @@ class Session:
         """Run SMT-LIB declarations and assertions."""
         time_left()
         self.solver.from_string(script)
+
+    def allow_conflicts(self, budget: int) -> None:
+        """Let each check raise :class:`GaveUp` after so much search, the same on any machine."""
+        self.solver.set(max_conflicts=min(budget, _LONGEST_MS))
+
+    @contextmanager
+    def scope(self) -> Iterator[None]:
+        """Take back at the end what is asserted inside."""
+        self.solver.push()
+        yield
+        self.solver.pop()
+
+    def terms(self, names: Collection[str]) -> dict[str, Any]:
+        """The values of these constants in the last model, as Z3's own terms."""
+        model = self.solver.model()
+        return {decl.name(): model[decl] for decl in model.decls() if decl.name() in names}
 
     def literal(self, name: str) -> Any:
         """The declared Boolean with this name."""
@@ -76,7 +97,7 @@ class Session:
         # Z3 catches Ctrl-C itself, and reports it as it does any other reason to give up.
         if "interrupted" in reason or "cancel" in reason:
             raise KeyboardInterrupt
-        raise Unknown(f"Z3 gave up: {reason}")
+        raise (GaveUp if "conflicts" in reason else Unknown)(f"Z3 gave up: {reason}")
 
     def model(self) -> dict[str, str]:
         """The last model. Z3 leaves out constants whose value does not matter."""
