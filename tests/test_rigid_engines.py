@@ -56,13 +56,11 @@ def test_two_valued_spaces(engine, positives, negatives):
     )
 
 
-@pytest.mark.parametrize("medium", [0, 10**6])
 @settings(max_examples=20)
 @given(corpora, negatives)
-def test_the_ways_of_listing_large_corpora(medium, positives, negatives):
+def test_the_ways_of_listing_large_corpora(positives, negatives):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(rigid_z3, "_SMALL", -1)
-        patch.setattr(rigid_z3, "_MEDIUM", medium)
         patch.setattr(rigid_listing, "_BLOCKED", 2)
         compare(learn(positives, negatives, engine="z3"), oracle.hypotheses(positives, negatives))
 

@@ -99,7 +99,7 @@ def test_assumptions_and_agreement(engine):
     space = gramarye.learn(["John runs", "Mary runs"], engine=engine)
     assert space.constraints() == []
     space = space.assume(r"x2 = _\S")
-    assert space.constraints() == [r"x2 = x1\S", "x1 = x3"]
+    assert space.constraints() == [r"x2 = x4\S"]
     assert space.entails(r"x2 = _\S") and not space.entails("x1 = S")
     assert space.assume("x2 = x1/S").conflict() == []
     with pytest.raises(gramarye.InputError, match="no variable x9"):

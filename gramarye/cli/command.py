@@ -95,8 +95,6 @@ def _report_unknown(unknown: Unknown, as_json: bool, stream: bool) -> None:
         if not as_json and not stream:
             lines = partial["lines"]
             assert isinstance(lines, list)
-            emit(
-                f"# PARTIAL: right on only {len(lines):,} of the sentences.\n{lexicon}"
-            )
+            emit(f"# PARTIAL: right on only {len(lines):,} of the sentences.\n{lexicon}")
     if as_json and not stream:
         emit_json({"status": "unknown", "reason": str(unknown), "partial": partial})

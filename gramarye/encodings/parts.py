@@ -50,16 +50,17 @@ class Reduced(NamedTuple):
 
 @dataclass
 class Blame:
-    """What propagation records when it is to pass over contradictions."""
+    """What propagation records about contradictions, which it passes over if ``persist``."""
 
+    persist: bool
     #: The positions of the constraints that had no parse left.
     failed: list[int] = field(default_factory=list)
     #: For each bound variable, the position of the constraint that bound it, and its term.
     causes: dict[int, tuple[int, int]] = field(default_factory=dict)
 
-    def suspects(self, part: Part, failed: Iterable[int]) -> list[int]:
+    def suspects(self, part: Part) -> list[int]:
         """Failed constraints with all that led to their failure: a contradictory set."""
-        found = list(failed)
+        found = list(self.failed)
         seen = set(found)
         unvisited = dict(self.causes)
         for index in found:
@@ -112,10 +113,11 @@ def propagate(
         reduction = _negative(forest, terms) if negated else forest.reduced(terms)
         constraints[index] = None
         if reduction is None:
-            if not blame:
-                return None
-            blame.failed.append(index)
-            continue
+            if blame:
+                blame.failed.append(index)
+            if blame and blame.persist:
+                continue
+            return None
         implied, forest, slots = reduction
         for a, b in implied:
             a, b = find(bound, terms[a]), b if b < 0 else find(bound, terms[b])

@@ -1,6 +1,7 @@
 """Listing a small rigid space by direct search: shift, reduce, unify, depth first."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from itertools import chain
 
 from gramarye.base import limits
 from gramarye.base.deadline import time_left
@@ -27,6 +28,7 @@ class RigidDirect(RigidEngine):
         order = _connected_order(problem.positives)
         self._steps = 0
         seen: set[tuple[int, str]] = set()
+        inert: dict[Hashable, bool] = {}
         stack = [iter([problem.start])]
         while stack:
             depth = len(stack) - 1
@@ -39,9 +41,28 @@ class RigidDirect(RigidEngine):
             elif (depth, following) not in seen:
                 if len(seen) > limits.HELD:
                     seen.clear()
+                    inert.clear()
                 seen.add((depth, following))
                 if not problem.derives_negative(following):
-                    stack.append(self._extensions(following, order[depth]))
+                    stack.append(self._remembered(following, order[depth], inert))
+
+    def _remembered(
+        self, state: str, sentence: Sentence, inert: dict[Hashable, bool]
+    ) -> Iterator[str]:
+        """Most sentences leave a state as it is or end it, which their own slots decide."""
+        terms = state.split(" ")
+        slots = self.problem.choices(sentence)
+        key = tuple([tuple(terms[own.start : own.stop]) for own in slots]), sentence.structure
+        if key in inert:
+            return iter([state] * inert[key])
+        extensions = self._extensions(state, sentence)
+        kept = False
+        for following in extensions:
+            if following != state:
+                return chain([state] * kept, [following], extensions)
+            kept = True
+        inert[key] = kept
+        return iter([state] * kept)
 
     def _extensions(self, state: str, sentence: Sentence) -> Iterator[str]:
         """The states that each parse of a sentence leads to.

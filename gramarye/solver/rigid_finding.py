@@ -73,10 +73,14 @@ class Finder:
         other.rows, other.memo = self.rows, self.memo
         return other
 
-    def avoid(self, state: str) -> None:
-        """From now on, find only what is no instance of this."""
+    def find_another(self, state: str) -> Placing | None:
+        """A grammar that is no instance of this state, nor of any given here before."""
         self.avoided.append(state)
         self.placing = None
+        try:
+            return self.find()
+        except Unknown as unknown:
+            raise Unknown(str(unknown)) from None  # A part of a further grammar is of no use.
 
     def find(self) -> Placing | None:
         """A grammar that is right on every example, or None with a proof."""
@@ -194,12 +198,9 @@ class Finder:
 
     def _bounded(self) -> "_Solver":
         if True not in self._solvers:
-            self._solvers[True] = _Solver(self, self.table(self.rows))
+            sort = Bounded(self.problem, self.rows, bool(self.problem.negatives or self.avoided))
+            self._solvers[True] = _Solver(self, sort)
         return self._solvers[True]
-
-    def table(self, rows: int) -> Bounded:
-        """The bounded sort with so many rows to choose, beside the known categories."""
-        return Bounded(self.problem, rows, basics=bool(self.problem.negatives or self.avoided))
 
 
 class _Solver:

@@ -1,10 +1,10 @@
 """Listing rigid hypotheses from Z3's models, at an even pace."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from gramarye.encodings.category_sorts import Sort
+from gramarye.encodings.category_sorts import Datatypes
 from gramarye.encodings.rigid import Parse, RigidProblem
 from gramarye.encodings.rigid_smt import Encoding, whole
 from gramarye.encodings.smtlib import asserted, conjunction
@@ -21,45 +21,60 @@ class _Found(NamedTuple):
     block: str
 
 
-def listing(
-    problem: RigidProblem, sort: Sort, seed: int, most_general: bool = False
-) -> Iterator[str]:
-    """The hypothesis of each choice of parses that has a model of this sort; some come again."""
-    encoding = whole(problem, sort, exact=True)
-    session = Session(sort.logic, seed, encoding.script())
-    assert problem.start is not None
-    cubes: list[tuple[list[str], list[_Found]]] = [([], [])]
-    forbidden: list[str] = []
-    while cubes:
-        cube, found = cubes.pop()
-        with session.scope():
-            session.add(asserted([*cube, *forbidden, *(each.block for each in found)]))
-            while session.check():
-                model = session.model()
-                parses = [encoding.parse(sentence, model) for sentence in problem.positives]
-                state = problem.extended(problem.start, parses)
-                assert state is not None
-                if derived := _derived_negatives(problem, state):
-                    clauses = [f"(not {encoding.holds(parse)})" for parse in derived]
-                    forbidden += clauses
-                    session.add(asserted(clauses))
-                    continue
+class Lister:
+    """The complete encoding of a whole corpus. It may give a hypothesis more than once."""
+
+    def __init__(self, problem: RigidProblem, seed: int) -> None:
+        self.problem = problem
+        self.encoding = whole(problem, Datatypes(problem), exact=True)
+        self.session = Session(self.encoding.sort.logic, seed, self.encoding.script())
+        self.forbidden: list[str] = []
+
+    def instances(self, state: str) -> Iterator[str]:
+        """The hypotheses that have a model among the instances of a state."""
+        return self.hypotheses(within=[self.encoding.matches(state)])
+
+    def hypotheses(self, most_general: bool = False, within: Sequence[str] = ()) -> Iterator[str]:
+        """The hypothesis of each choice of parses that has one."""
+        session = self.session
+        cubes: list[tuple[list[str], list[_Found]]] = [(list(within), [])]
+        while cubes:
+            cube, found = cubes.pop()
+            with session.scope():
+                session.add(asserted([*cube, *self.forbidden, *(each.block for each in found)]))
+                while chosen := self._next():
+                    state, switches = chosen
+                    if most_general:
+                        state = rigid_order.most_general_over(self.problem, state)
+                        same = self.encoding.matches(state)
+                    else:
+                        same = _same(self.encoding, state, switches)
+                    yield state
+                    found.append(_Found(frozenset(switches), f"(not {same})"))
+                    if len(found) >= _BLOCKED and (cut := _cut(found)):
+                        for side, holds in (f"(not {cut})", False), (cut, True):
+                            cubes.append(
+                                ([*cube, side], [f for f in found if (cut in f.switches) == holds])
+                            )
+                        break
+                    session.add(asserted([found[-1].block]))
+
+    def _next(self) -> tuple[str, list[str]] | None:
+        """The hypothesis of the next model that derives no negative example, and its switches."""
+        problem, encoding = self.problem, self.encoding
+        assert problem.start is not None
+        while self.session.check():
+            model = self.session.model()
+            parses = [encoding.parse(sentence, model) for sentence in problem.positives]
+            state = problem.extended(problem.start, parses)
+            assert state is not None
+            clauses = [f"(not {encoding.holds(p)})" for p in _derived_negatives(problem, state)]
+            if not clauses:
                 pairs = zip(problem.positives, parses, strict=True)
-                switches = [name for pair in pairs for name in encoding.switches(*pair)]
-                if most_general:
-                    state = rigid_order.most_general_over(problem, state)
-                    same = encoding.matches(state)
-                else:
-                    same = _same(encoding, state, switches)
-                yield state
-                found.append(_Found(frozenset(switches), f"(not {same})"))
-                if len(found) >= _BLOCKED and (cut := _cut(found)):
-                    cubes.append(
-                        ([*cube, f"(not {cut})"], [f for f in found if cut not in f.switches])
-                    )
-                    cubes.append(([*cube, cut], [f for f in found if cut in f.switches]))
-                    break
-                session.add(asserted([found[-1].block]))
+                return state, [name for pair in pairs for name in encoding.switches(*pair)]
+            self.forbidden += clauses
+            self.session.add(asserted(clauses))
+        return None
 
 
 def _derived_negatives(problem: RigidProblem, state: str) -> list[Parse]:

@@ -6,7 +6,6 @@ from functools import cached_property
 
 from gramarye.base.errors import Unknown
 from gramarye.base.progress import task
-from gramarye.encodings.category_sorts import Datatypes
 from gramarye.encodings.rigid import RigidProblem
 from gramarye.encodings.rigid_smt import size_of
 from gramarye.grammar import unify as coded
@@ -15,12 +14,12 @@ from gramarye.solver.engine import minimal
 from gramarye.solver.rigid_direct import RigidDirect, Stalled
 from gramarye.solver.rigid_engine import RigidEngine
 from gramarye.solver.rigid_finding import Finder
-from gramarye.solver.rigid_listing import listing
+from gramarye.solver.rigid_listing import Lister
 from gramarye.solver.rigid_placing import Placing
 
 #: The applications up to which the complete encoding of a whole corpus is quick to solve.
 _SMALL = 1500
-#: The same for the bounded encoding.
+#: The applications up to which direct search is tried.
 _MEDIUM = 50_000
 #: A conflict of so few sentences is quick to minimise as it is.
 _FEW = 5
@@ -56,19 +55,24 @@ class RigidZ3(RigidEngine):
         if self.grammar is None:
             return
         yield self.grammar.hypothesis()
-        size = size_of(self.problem)
-        if _SMALL < size <= _MEDIUM:
-            yield from listing(self.problem, self.finder.table(self.finder.rows + 1), self.seed)
-        elif size > _MEDIUM and not self.problem.has_sets:
-            yield from self._apart(False)
-        yield from listing(self.problem, Datatypes(self.problem), self.seed)
+        if size_of(self.problem) <= _SMALL or self.problem.has_sets:
+            yield from Lister(self.problem, self.seed).hypotheses()
+            return
+        # The complete encoding stalls on a large corpus, unless its categories are all but given.
+        patterns = []
+        for state in self._apart(False):
+            yield state
+            patterns.append(state)
+        lister = Lister(self.problem, self.seed)
+        for pattern in patterns:
+            yield from lister.instances(pattern)
 
     def candidates(self, most_general: bool) -> Iterable[str]:
         if not most_general or self.problem.has_sets or not self.satisfiable():
             return super().candidates(most_general)
         if size_of(self.problem) > _SMALL:
             return self._apart(True)
-        return self.distinct(listing(self.problem, Datatypes(self.problem), self.seed, True))
+        return self.distinct(Lister(self.problem, self.seed).hypotheses(True))
 
     def _apart(self, most_general: bool) -> Iterator[str]:
         """Hypotheses of which none is an instance of an earlier one, until there is no other."""
@@ -77,8 +81,7 @@ class RigidZ3(RigidEngine):
             state = grammar.hypothesis()
             state = rigid_order.most_general_over(self.problem, state) if most_general else state
             yield state
-            finder.avoid(state)
-            grammar = finder.find()
+            grammar = finder.find_another(state)
 
     @cached_property
     def agreed(self) -> str:
@@ -87,8 +90,7 @@ class RigidZ3(RigidEngine):
         assert self.first is not None
         pattern, finder = self.first, self.finder.fork()
         while True:
-            finder.avoid(pattern)
-            if (grammar := finder.find()) is None:
+            if (grammar := finder.find_another(pattern)) is None:
                 return pattern
             pattern = self.generalised(pattern, grammar.hypothesis())
 

@@ -62,6 +62,8 @@ class Space(ABC):
     """
 
     _engine: Engine[Any, Any]
+    #: The seconds that a summary gives to each of its questions.
+    _moment = 0.3
 
     def __init__(
         self, corpus: Corpus, setting: Setting, search: Search, dropped: Iterable[int] = ()
@@ -241,7 +243,7 @@ class Space(ABC):
 
     def _soon(self, question: Callable[[], R]) -> R | None:
         try:
-            with time_limit(0.5 + len(self.corpus) / 10_000):
+            with time_limit(self._moment):
                 return question()
         except (Unknown, InputError):
             return None

@@ -13,6 +13,7 @@ from gramarye.solver.engine import droppable, minimal
 from gramarye.solver.z3_session import Session
 
 _BATCH = 2000
+_WITNESSES = 4
 
 
 class _Switched:
@@ -57,14 +58,22 @@ class _Switched:
         return conjunction([f"s{line}", *(disjunction(self.providers[token]) for token in tokens)])
 
 
-def _suspects(problem: TypedProblem, lines: Collection[int], most: int | None = None) -> list[int]:
-    """Sentences among these that propagation shows to be contradictory; none if it cannot."""
+def _suspects(problem: TypedProblem, lines: Collection[int], all_: bool = True) -> list[int]:
+    """Sentences among these that propagation shows to be contradictory; none if it cannot.
+
+    With ``all_``, those of every contradiction, and a few more for each of its variables: one
+    witness against a wrong sentence does not show which of the two to drop.
+    """
     owners = {problem.constraints[line]: line for line in reversed(list(lines))}
     part = Part.of([*problem.background(), *map(problem.constraints.__getitem__, lines)])
-    blame = Blame()
+    blame = Blame(persist=all_)
     propagate(part, blame=blame)
-    found = (part.constraints[index] for index in blame.suspects(part, blame.failed[:most]))
-    return [owners[constraint] for constraint in found if constraint in owners]
+    found = blame.suspects(part)
+    for index in blame.failed if all_ else ():
+        found += (
+            n for term in part.constraints[index].terms for n in part.occurs[term][:_WITNESSES]
+        )
+    return [owners[each] for each in map(part.constraints.__getitem__, found) if each in owners]
 
 
 def conflict(problem: TypedProblem, theory: Booleans, seed: int) -> list[int]:
@@ -72,7 +81,7 @@ def conflict(problem: TypedProblem, theory: Booleans, seed: int) -> list[int]:
     lines = list(problem.constraints)
     if problem.is_boolean:
         alone = [line for line in lines if problem.constraints[line].forest is NO_PARSE]
-        lines = alone[:1] or _suspects(problem, lines, 1) or lines
+        lines = alone[:1] or _suspects(problem, lines, all_=False) or lines
     solver = _Switched(problem, theory, seed)
     consistent = solver.session.check(solver.add(lines))
     assert not consistent

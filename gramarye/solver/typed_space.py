@@ -38,6 +38,7 @@ class TypedSpace(Space):
         if self.dropped:
             self.problem = self.problem.only([sentence.line for sentence in self.sentences])
         self._engine = self._engine_for(self.problem)
+        self._moment = 1 + len(corpus) / 10_000
 
     def _engine_for(self, problem: TypedProblem) -> TypedEngine:
         if self.search.engine == "csp":
