@@ -1,6 +1,8 @@
 """gramarye learns categorial grammars from sentences."""
 
+from gramarye.automata import unparse
 from gramarye.base.errors import Error, Inconsistent, InputError, Note, Unknown
+from gramarye.experiments.tracing import trace
 from gramarye.grammar.category import Basic, Category, Over, Under
 from gramarye.grammar.classes import check
 from gramarye.grammar.corpus import Corpus
@@ -39,4 +41,6 @@ __all__ = [
     "generate",
     "learn",
     "parse",
+    "trace",
+    "unparse",
 ]

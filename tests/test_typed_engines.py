@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import gramarye
 from gramarye.encodings import forest
+from gramarye.solver import typed_z3
 from tests.samples import ENGINES
 from tests.typed_oracle import Oracle, closure, lines, sentences
 
@@ -56,14 +57,17 @@ def test_engines_agree_with_brute_force(engine, positives, negatives, direction)
     compare(gramarye.learn(lines(positives, negatives), engine=engine, direction=direction), oracle)
 
 
-@pytest.mark.parametrize("engine", ["z3", "csp"])
+@pytest.mark.parametrize("engine", ["auto", "z3", "csp"])
 @settings(max_examples=60)
 @given(corpora, negatives)
-def test_forests_that_stay_packed_agree_with_brute_force(engine, positives, negatives):
+def test_the_ways_for_long_sentences_and_large_corpora_agree_with_brute_force(
+    engine, positives, negatives
+):
     oracle = Oracle(positives, negatives)
     assume(len(oracle.variables) <= 11)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(forest, "_INLINED", 1)
+        patch.setattr(typed_z3, "_BATCH", 0)
         compare(gramarye.learn(lines(positives, negatives), engine=engine), oracle)
 
 

@@ -14,3 +14,8 @@ HELD = 1_000_000
 #: Variables of a plain corpus, and symbols in all the categories of one of its hypotheses.
 VARIABLES = 1_000_000
 CODED_SYMBOLS = 20_000_000
+
+#: Past these, nobody could read a picture, and its layout could take minutes.
+PICTURE_EDGES = 150
+PICTURE_LABELS = 800
+PICTURE_TEXT = 300

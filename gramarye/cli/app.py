@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import gramarye
-from gramarye.cli import grammars, learning
+from gramarye.cli import grammars, learning, pictures
 from gramarye.cli.command import command
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -38,5 +38,7 @@ for function in (
     grammars.parse,
     grammars.generate,
     grammars.check,
+    pictures.automaton,
+    pictures.trace,
 ):
     app.command(function.__name__.rstrip("_"))(command(function))

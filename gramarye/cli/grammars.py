@@ -1,5 +1,6 @@
 """The commands that take a lexicon: parse, generate and check."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
@@ -11,10 +12,13 @@ from typer import Argument, Option
 import gramarye
 from gramarye.base.errors import InputError, quoted
 from gramarye.base.progress import track
-from gramarye.cli.options import Common, LexiconFile, Reading
+from gramarye.cli.options import Common, LexiconFile, NotationOption, Reading, check_output
 from gramarye.cli.terminal import emit, emit_json, tell
+from gramarye.grammar.derivation import Derivation
 from gramarye.grammar.lexicon import Lexicon
-from gramarye.grammar.parsing import Parsed, from_result_first
+from gramarye.grammar.notation import derivations
+from gramarye.grammar.parsing import Parsed, derivations_graph, from_result_first
+from gramarye.render.picture import format_of, save
 from gramarye.render.text import counted, exact, listed, table
 
 
@@ -28,6 +32,11 @@ def parse(
     show: Annotated[
         int, Option(metavar="N", min=0, help="Print up to this many derivations of a sentence.")
     ] = 1,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="PICTURE", help="Draw them: .svg .png .pdf .dot or .tex."),
+    ] = None,
+    notation: NotationOption = "lambek",
 ) -> None:
     """Derive sentences, and count their derivations.
 
@@ -35,29 +44,41 @@ def parse(
     """
     if str(lexicon) == str(corpus) == "-":
         raise InputError("the lexicon and the corpus cannot both come from standard input")
+    check_output(output, lexicon, corpus)
+    if output:
+        format_of(output)
     grammar = Lexicon.read(lexicon)
-    total, rejected = 0, []
+    derive = derivations(grammar, notation)
+    accepted: list[Parsed] = []
+    rejected: list[Parsed] = []
     for result in gramarye.parse(grammar, corpus, **vars(reading)):
-        total += 1
-        if not result.accepted:
-            rejected.append(result)
+        (accepted if result.accepted else rejected).append(result)
         if common.json:
             verdict = {"accepted": result.accepted, "parses": exact(result.parses)}
             emit_json({"line": result.line, **verdict})
         else:
-            emit(_parsed(grammar, result, show))
+            emit(
+                _parsed(
+                    result,
+                    islice(derive(result.sentence), show) if show and result.accepted else (),
+                )
+            )
     if not common.json:
-        emit(f"{total - len(rejected):,} of {counted(total, 'sentence')} accepted")
+        emit(f"{len(accepted):,} of {counted(len(accepted) + len(rejected), 'sentence')} accepted")
     _suggest_order(grammar, [result for result in rejected if not result.sentence.negative])
+    if output:
+        save(
+            derivations_graph(grammar, (r.sentence for r in accepted), max(show, 1), notation),
+            output,
+        )
 
 
-def _parsed(grammar: Lexicon, result: Parsed, show: int) -> str:
-    words = "*" * result.sentence.negative + " ".join(result.sentence.words)
+def _parsed(result: Parsed, shown: Iterable[Derivation]) -> str:
+    words = result.sentence.spoken
     if not result.accepted:
         lacking = listed(map(quoted, result.unknown), most=5)
         return f"{result.line}: {words}  (rejected{lacking and ': the lexicon lacks '}{lacking})"
-    derivations = islice(grammar.derivations(result.sentence), show) if show else ()
-    proofs = [f"\n{indent(derivation.proof(), '    ')}\n" for derivation in derivations]
+    proofs = [f"\n{indent(derivation.proof(), '    ')}\n" for derivation in shown]
     return f"{result.line}: {words}  ({counted(result.parses, 'parse')}){''.join(proofs)}"
 
 

@@ -4,7 +4,7 @@ import os
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -74,6 +74,10 @@ def list_(
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FOLDER", help="Save each as a lexicon.")
     ] = None,
+    automata: Annotated[
+        Literal["svg", "png", "pdf", "dot", "tex", "json"] | None,
+        Option(help="With -o, save each one's automata too, in this format."),
+    ] = None,
     notation: NotationOption = "lambek",
 ) -> None:
     """Stream the hypotheses, each once.
@@ -82,6 +86,8 @@ def list_(
     """
     if assignments and most_general:
         raise InputError("--most-general is for hypotheses, and cannot go with --assignments")
+    if automata and not output:
+        raise InputError("--automata needs -o FOLDER")
     noun = "assignment" if assignments else "hypothesis"
     if output and (earlier := next(output.glob(f"{noun}-*"), None)):
         raise InputError(
@@ -97,6 +103,10 @@ def list_(
         if output:
             _make_folder(output)
             hypothesis.lexicon.write(output / f"{noun}-{number:06}.cg")
+            if automata:
+                hypothesis.automata(notation=notation).write(
+                    output / f"{noun}-{number:06}.{automata}"
+                )
         if common.json:
             emit_json({"grammar": hypothesis.grammar(), "substitution": hypothesis.substitution})
         elif not output:

@@ -11,12 +11,13 @@ import gramarye
 from gramarye.base.errors import InputError
 from gramarye.encodings.setting import Direction
 from gramarye.grammar.corpus import Kind
-from gramarye.solver.hypothesis import Notation
+from gramarye.grammar.notation import Notation
 from gramarye.solver.space import EngineName, Space
 
 LexiconFile = Annotated[Path, Argument(metavar="LEXICON", help="A .cg file; - is standard input.")]
 NotationOption = Annotated[
-    Notation, Option(help="On screen, paper shows a free slash as x5<e,t>, and S as t.")
+    Notation,
+    Option(help="On screen and in pictures, paper shows a free slash as x5<e,t>, and S as t."),
 ]
 MostGeneral = Annotated[
     bool, Option("--most-general", help="Only hypotheses that are no instance of another.")

@@ -77,7 +77,7 @@ def to_latex(problem: RigidProblem) -> str:
     if problem.setting.assume:
         blocks.append(latex.item("given", list(map(latex.math, problem.setting.assume))))
     for sentence in track(problem.sentences, "Writing"):
-        label = f"{sentence.line}. {'*' * sentence.negative}{' '.join(sentence.words)}"
+        label = f"{sentence.line}. {sentence.spoken}"
         blocks.append(latex.item(label, [_alternatives(problem, sentence)]))
     return latex.document("\n".join(blocks))
 

@@ -66,7 +66,7 @@ def to_latex(problem: TypedProblem) -> str:
     if problem.given:
         blocks.append(latex.item("given", [r" \wedge ".join(map(equation, problem.given))]))
     for sentence in track(problem.sentences, "Writing"):
-        label = f"{sentence.line}. {'*' * sentence.negative}{' '.join(sentence.words)}"
+        label = f"{sentence.line}. {sentence.spoken}"
         blocks.append(
             latex.item(label, formulas.latex(problem.constraints[sentence.line], equation))
         )

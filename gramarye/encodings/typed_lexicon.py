@@ -5,7 +5,8 @@ from itertools import count
 
 from gramarye.encodings.equations import SLASHES
 from gramarye.encodings.typed import TypedProblem
-from gramarye.grammar.category import Basic, Category, Functor, S, functor
+from gramarye.grammar.category import Basic, Category, S, functor
+from gramarye.grammar.notation import PAPER_AXIOM
 from gramarye.grammar.sentence import Token
 from gramarye.grammar.types import BasicType, Function, Type
 
@@ -22,7 +23,7 @@ class Unparser:
         self.types: dict[str, Type] = dict(
             problem.setting.known.types if problem.setting.known else {}
         )
-        self.patterns: dict[Category, str] = {S: "t"}
+        self.patterns: dict[Category, Category] = {S: PAPER_AXIOM}
         self._made: dict[tuple[Type, tuple[int, ...]], Category] = {}
         self._basic_names = {
             name
@@ -58,16 +59,16 @@ class Unparser:
                 n for n in self._fresh if n not in self.types and n not in self._basic_names
             )
         self.types[name] = type_
-        self.patterns[Basic(name)] = pattern(problem, type_, iter(terms))
+        # Only an assumption can fix a slash inside a free one, and a name cannot have a real slash.
+        written = pattern(problem, type_, iter(terms)).translate({47: 0x2215, 92: 0x2216})
+        self.patterns[Basic(name)] = Basic(written)
         return Basic(name)
 
-    def paper(self, category: Category, nested: bool = False) -> str:
-        r"""A category in the paper's notation: ``(t/x5<e,t>)/x3<e,t>``."""
-        if not isinstance(category, Functor):
-            return self.patterns.get(category, str(category))
-        sides = [self.paper(category.argument, True), self.paper(category.result, True)]
-        text = category.slash.join(sides[::-1] if category.slash == "/" else sides)
-        return f"({text})" if nested else text
+    def paper(self, category: Category) -> Category:
+        """A category in the paper's notation: ``(t/x5<e,t>)/x3<e,t>``."""
+        if category not in self.patterns:
+            self.patterns[category] = category.replace(lambda b: self.patterns.get(b, b))
+        return self.patterns[category]
 
 
 def pattern(problem: TypedProblem, type_: Type, terms: Iterator[int]) -> str:

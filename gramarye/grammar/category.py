@@ -8,6 +8,7 @@ from gramarye.base import limits
 from gramarye.base.errors import InputError, quoted
 from gramarye.base.interned import Interned
 from gramarye.base.trampoline import Recursion, run
+from gramarye.render import page
 
 _NAME = re.compile(r"[^\s/\\()]+")
 _TOKEN = re.compile(rf"{_NAME.pattern}|\S")
@@ -35,6 +36,9 @@ class Category(Interned):
 
     def __str__(self) -> str:
         return self._text or run(self._written())
+
+    def _repr_html_(self) -> str:
+        return page.table([[str(self)]])
 
     def _written(self) -> Recursion[str]:
         if isinstance(self, Functor) and self._text is None:

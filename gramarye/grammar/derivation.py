@@ -7,10 +7,12 @@ from gramarye.base.errors import width
 from gramarye.grammar.category import Category, Functor
 from gramarye.grammar.chart import Packed, bottom_up
 from gramarye.grammar.sentence import Application, Structure, bracketed
+from gramarye.render.graph import Edge, Graph, Node, Panel, Text, lines
+from gramarye.render.picture import Drawable
 
 
 @dataclass(frozen=True, slots=True)
-class Derivation:
+class Derivation(Drawable):
     """Words, the category that each uses, and the applications, each after those below it."""
 
     words: tuple[str, ...]
@@ -30,6 +32,27 @@ class Derivation:
 
     def __str__(self) -> str:
         return bracketed(self.words, self.structure)
+
+    def panel(self, title: str = "", labels: Sequence[Sequence[str]] = ()) -> Panel:
+        """The tree of Figure 1.
+
+        ``labels`` replace the categories of the words and then of the applications, and may add
+        further lines.
+        """
+        panel = Panel(title)
+        labels = labels or [[str(category)] for category in (*self.categories, *self.results())]
+        pairs = zip(labels, self.words, strict=False)
+        tops = [panel.add(Node(lines(Text(label[0]), Text(word, "word")))) for label, word in pairs]
+        for step, (name, *notes) in zip(self.structure, labels[len(tops) :], strict=True):
+            rule, start, split, _ = step
+            texts = [Text(name), Text(rule, "call"), *(Text(note, "note") for note in notes)]
+            top = panel.add(Node(lines(*texts)))
+            panel.edges += (Edge(top, tops[below], kind="branch") for below in (start, split))
+            tops[start] = top
+        return panel
+
+    def graph(self) -> Graph:
+        return Graph([self.panel()], tree=True, advice="save it as .dot")
 
     def proof(self) -> str:
         """The derivation as on a blackboard, with a rule under the words that it joins."""

@@ -14,6 +14,7 @@ from gramarye.grammar.derivation import Derivation, unpack
 from gramarye.grammar.sentence import Sentence
 from gramarye.grammar.tokens import check_length, plain_words
 from gramarye.grammar.types import Type, homomorphism
+from gramarye.render import page
 
 V = TypeVar("V")
 #: Words separated by spaces, a sequence of words, or a sentence of a corpus.
@@ -123,6 +124,10 @@ class Lexicon:
 
     def __repr__(self) -> str:
         return f"Lexicon.parse({str(self)!r})"
+
+    def _repr_html_(self) -> str:
+        rows = [(word, ":=", str(category)) for word, category in self.entries]
+        return page.table(rows + [(name, "::", str(type_)) for name, type_ in self.types.items()])
 
     def subcategories(self) -> list[Category]:
         """``S`` and every part of a word's category: the states of the automata."""

@@ -1,14 +1,19 @@
 """Parsing a corpus with a lexicon, and saying why a sentence is rejected."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
+from gramarye.base import limits
 from gramarye.base.deadline import limited
+from gramarye.base.errors import InputError
 from gramarye.base.progress import track
 from gramarye.grammar.category import Category, Over, Under
 from gramarye.grammar.corpus import Corpus, CorpusLike, Kind
 from gramarye.grammar.lexicon import Lexicon, LexiconLike
+from gramarye.grammar.notation import Notation, derivations
 from gramarye.grammar.sentence import Sentence
+from gramarye.render.graph import Graph
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,3 +72,22 @@ def from_result_first(lexicon: Lexicon) -> Lexicon:
             case _:
                 turned[part] = part
     return Lexicon(((word, turned[category]) for word, category in lexicon), lexicon.types)
+
+
+def derivations_graph(
+    lexicon: Lexicon, sentences: Iterable[Sentence], each: int = 1, notation: Notation = "lambek"
+) -> Graph:
+    """A picture with up to so many derivations of each sentence."""
+    derive = derivations(lexicon, notation)
+    trees = (
+        derivation.panel(f"Line {sentence.line}")
+        for sentence in sentences
+        for derivation in islice(derive(sentence), each)
+    )
+    panels = list(islice(trees, limits.PICTURE_LABELS + 1))
+    if not panels or len(panels) > limits.PICTURE_LABELS:
+        size = f"over {limits.PICTURE_LABELS}" if panels else "no"
+        raise InputError(f"there are {size} derivations to draw, so no picture was saved")
+    if len(panels) == 1:
+        panels[0].title = ""
+    return Graph(panels, tree=True, advice="parse fewer sentences, or save it as .dot")

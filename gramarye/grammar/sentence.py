@@ -40,6 +40,11 @@ class Sentence:
         """Each word with its type, or with None."""
         return tuple(zip(self.words, self.types or [None] * len(self.words), strict=True))
 
+    @property
+    def spoken(self) -> str:
+        """The words alone, after a star if the example is negative."""
+        return "*" * self.negative + " ".join(self.words)
+
     def __str__(self) -> str:
         if self.structure:
             text = bracketed(self.words, self.structure)

@@ -1,19 +1,21 @@
 """A hypothesis: a lexicon with variables, which stands for all its instances."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Literal
 
-from gramarye.base.errors import choose
+from gramarye.automata import Pair, unparse
+from gramarye.base.errors import InputError, choose
+from gramarye.encodings.equations import BACKWARD, FORWARD
 from gramarye.encodings.typed import TypedProblem
-from gramarye.encodings.typed_lexicon import Unparser
-from gramarye.grammar import lexicon_text
-from gramarye.grammar.category import Category
+from gramarye.encodings.typed_lexicon import Unparser, pattern
+from gramarye.grammar.category import Category, S
 from gramarye.grammar.derivation import Derivation
 from gramarye.grammar.lexicon import Lexicon, derive
-
-Notation = Literal["lambek", "paper"]
+from gramarye.grammar.notation import PAPER_AXIOM, Notation
+from gramarye.grammar.types import Function
+from gramarye.render.graph import Graph
+from gramarye.render.picture import excess
 
 
 class Hypothesis(ABC):
@@ -38,16 +40,31 @@ class Hypothesis(ABC):
         """The entries as plain data: ``word``, ``category`` and, for typed input, ``type``."""
         return [{"word": word, "category": str(category)} for word, category in self.lexicon]
 
-    def name(self, category: Category, notation: Notation) -> str:
-        """A category of this hypothesis in a notation."""
-        return str(category)
+    def _written(self, notation: Notation) -> tuple[Lexicon, Category]:
+        """The lexicon in a notation, and its axiom there."""
+        choose("notation", notation, "lambek", "paper")
+        return self.lexicon, S
 
     def text(self, notation: Notation = "lambek") -> str:
         """The aligned lexicon. In ``paper`` notation a free slash shows as ``x5<e,t>``."""
-        choose("notation", notation, "lambek", "paper")
-        if notation == "lambek":
-            return str(self.lexicon)
-        return lexicon_text.write([(w, self.name(c, notation)) for w, c in self.lexicon], {})
+        return str(self._written(notation)[0])
+
+    def automata(
+        self,
+        *,
+        full: bool = False,
+        keep_words: bool = False,
+        words: Iterable[str] | None = None,
+        notation: Notation = "lambek",
+    ) -> Pair:
+        """Its mutually recursive automata; :func:`gramarye.unparse` describes the options."""
+        lexicon, axiom = self._written(notation)
+        return unparse(lexicon, full=full, keep_words=keep_words, words=words, axiom=axiom)
+
+    def _repr_html_(self) -> str:
+        automata = self.automata(keep_words=True)
+        picture = None if excess(automata.graph()) else automata._repr_svg_()
+        return self.lexicon._repr_html_() + (picture or "")
 
     def __str__(self) -> str:
         return self.text()
@@ -99,5 +116,32 @@ class TypedHypothesis(Hypothesis):
             for (word, type_), category in self._unparser.categories.items()
         ]
 
-    def name(self, category: Category, notation: Notation) -> str:
-        return self._unparser.paper(category) if notation == "paper" else str(category)
+    def _written(self, notation: Notation) -> tuple[Lexicon, Category]:
+        if notation != "paper":
+            return super()._written(notation)
+        return Lexicon((w, self._unparser.paper(c)) for w, c in self.lexicon), PAPER_AXIOM
+
+    def typed_parse(self, line: int) -> Graph:
+        """The picture of Figure 3: a sentence's pre-treated types, and each step's constraints."""
+        problem = self._problem
+        positives = [sentence for sentence in problem.sentences if not sentence.negative]
+        found = [
+            pair for pair in zip(positives, self.derivations, strict=True) if pair[0].line == line
+        ]
+        if not found:
+            raise InputError(f"line {line} is not a positive example")
+        ((sentence, derivation),) = found
+        parts = [(type_, problem.entries[word, type_]) for word, type_ in sentence.tokens if type_]
+        labels = [[pattern(problem, type_, iter(variables))] for type_, variables in parts]
+        for rule, start, split, _ in derivation.structure:
+            (head, own), (_, others) = (parts[start], parts[split])[:: 1 if rule == "FA" else -1]
+            assert isinstance(head, Function)
+            equations = [
+                (own[0], FORWARD if rule == "FA" else BACKWARD),
+                *zip(own[1:], others, strict=False),
+            ]
+            parts[start] = head.result, (rest := own[1 + len(others) :])
+            labels.append(
+                [pattern(problem, head.result, iter(rest)), *map(problem.text, equations)]
+            )
+        return Graph([derivation.panel(labels=labels)], tree=True)

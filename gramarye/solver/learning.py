@@ -1,8 +1,8 @@
 """From sentences and options to a hypothesis space."""
 
 import warnings
-from collections.abc import Iterable
-from typing import Literal
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal
 
 from gramarye.base import limits
 from gramarye.base.deadline import time_limit
@@ -83,3 +83,12 @@ def learn(
     for note in space.notes:
         warnings.warn(note, Note, stacklevel=2)
     return space
+
+
+def space_of(subject: Space | CorpusLike, options: Mapping[str, Any]) -> Space:
+    """A space as it is, or that of a corpus under the options of :func:`learn`."""
+    if not isinstance(subject, Space):
+        return learn(subject, **options)
+    if options:
+        raise InputError(f"a space has its options already; give {', '.join(options)} to learn()")
+    return subject

@@ -5,6 +5,7 @@ from itertools import chain
 
 from gramarye.base import limits
 from gramarye.base.deadline import time_left
+from gramarye.encodings.rigid import RigidProblem
 from gramarye.grammar.sentence import Sentence
 from gramarye.grammar.unify import AXIOM, unify, variable
 from gramarye.solver.rigid_engine import RigidEngine
@@ -18,17 +19,20 @@ class RigidDirect(RigidEngine):
     """No solver: faster than one while few choices die late."""
 
     name = "direct"
-    #: The steps allowed before the first hypothesis.
-    patience = 100_000
+
+    def __init__(self, problem: RigidProblem, seed: int = 0, patience: int = 0) -> None:
+        super().__init__(problem, seed)
+        #: The steps allowed before the first hypothesis; 0 allows any number.
+        self.patience = patience
+        self._steps = 0
+        self._inert: dict[Hashable, bool] = {}
 
     def states(self) -> Iterator[str]:
         problem = self.problem
         if problem.start is None:
             return
         order = _connected_order(problem.positives)
-        self._steps = 0
         seen: set[tuple[int, str]] = set()
-        inert: dict[Hashable, bool] = {}
         stack = [iter([problem.start])]
         while stack:
             depth = len(stack) - 1
@@ -41,15 +45,17 @@ class RigidDirect(RigidEngine):
             elif (depth, following) not in seen:
                 if len(seen) > limits.HELD:
                     seen.clear()
-                    inert.clear()
+                    self._inert.clear()
                 seen.add((depth, following))
                 if not problem.derives_negative(following):
-                    stack.append(self._remembered(following, order[depth], inert))
+                    stack.append(self.successors(following, order[depth]))
 
-    def _remembered(
-        self, state: str, sentence: Sentence, inert: dict[Hashable, bool]
-    ) -> Iterator[str]:
-        """Most sentences leave a state as it is or end it, which their own slots decide."""
+    def successors(self, state: str, sentence: Sentence) -> Iterator[str]:
+        """The states that the parses of a sentence lead to.
+
+        Most sentences leave a state as it is or end it, which their own slots decide.
+        """
+        inert = self._inert
         terms = state.split(" ")
         slots = self.problem.choices(sentence)
         key = tuple([tuple(terms[own.start : own.stop]) for own in slots]), sentence.structure
@@ -65,10 +71,7 @@ class RigidDirect(RigidEngine):
         return iter([state] * kept)
 
     def _extensions(self, state: str, sentence: Sentence) -> Iterator[str]:
-        """The states that each parse of a sentence leads to.
-
-        The parser's stack is written after the slots, so that unification reaches both at once.
-        """
+        """The parser's stack is written after the slots, so that unification reaches both."""
         problem = self.problem
         choices, size, canonical = problem.choices(sentence), len(sentence.words), problem.canonical
         first = problem.fresh(state)

@@ -15,8 +15,9 @@ from gramarye.grammar import unify as coded
 from gramarye.grammar.corpus import Corpus
 from gramarye.grammar.derivation import Derivation
 from gramarye.grammar.lexicon import Lexicon
+from gramarye.grammar.notation import Notation
 from gramarye.solver.answers import Entry, Explanation, Summary
-from gramarye.solver.hypothesis import Hypothesis, Notation
+from gramarye.solver.hypothesis import Hypothesis
 from gramarye.solver.rigid_engine import RigidEngine
 from gramarye.solver.rigid_reference import RigidReference
 from gramarye.solver.rigid_z3 import RigidAuto, RigidZ3

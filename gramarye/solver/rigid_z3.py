@@ -149,7 +149,7 @@ class RigidAuto(RigidZ3):
         """The direct search, if it suits this problem."""
         if size_of(self.problem) > _MEDIUM:
             return None
-        engine = RigidDirect(self.problem)
+        engine = RigidDirect(self.problem, patience=100_000)
         try:
             next(engine.distinct(engine.states()), None)
         except Stalled:

@@ -144,10 +144,6 @@ class PartwiseEngine(TypedEngine):
 
         return count_assignments(self.reduced_for_slashes, len(self.problem.owners), listed)
 
-    def count_directly(self) -> int:
-        """The number of assignments, by branching alone."""
-        return count_assignments(self.reduced_for_slashes, len(self.problem.owners))
-
     @cached_property
     def agreed(self) -> Substitution:
         assert self.reduced is not None

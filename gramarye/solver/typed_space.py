@@ -17,9 +17,9 @@ from gramarye.render.text import listed
 from gramarye.solver.answers import Count, Entry, Explanation, Summary
 from gramarye.solver.hypothesis import Hypothesis, TypedHypothesis
 from gramarye.solver.space import Format, Search, Space, lines_text, timed
-from gramarye.solver.typed_engine import PartwiseEngine, TypedEngine
+from gramarye.solver.typed_engine import TypedEngine
 from gramarye.solver.typed_reference import TypedReference
-from gramarye.solver.typed_z3 import TypedZ3
+from gramarye.solver.typed_z3 import TypedAuto, TypedZ3
 
 _BLAMED_TOKENS = 30
 
@@ -45,8 +45,12 @@ class TypedSpace(Space):
             from gramarye.solver.typed_csp import TypedCsp
 
             return TypedCsp(problem, self.search.seed)
-        engine = TypedReference if self.search.engine == "reference" else TypedZ3
-        return engine(problem, self.search.seed)
+        engines: dict[str, type[TypedEngine]] = {
+            "auto": TypedAuto,
+            "z3": TypedZ3,
+            "reference": TypedReference,
+        }
+        return engines[self.search.engine](problem, self.search.seed)
 
     @property
     def notes(self) -> list[str]:
@@ -62,10 +66,8 @@ class TypedSpace(Space):
     def size(self, *, hypotheses: bool = False, most_general: bool = False) -> Count:
         if hypotheses or most_general:
             return super().size(most_general=most_general)
-        if self.search.engine == "auto" and isinstance(self._engine, PartwiseEngine):
-            size = Count(self._engine.count_directly(), "assignments", "direct")
-        else:
-            size = Count(self._engine.count_assignments(), "assignments", self.engine)
+        engine = "direct" if self.search.engine == "auto" else self.engine
+        size = Count(self._engine.count_assignments(), "assignments", engine)
         if not size.count and not self.problem.is_boolean and self.is_consistent():
             note = "there is a hypothesis, but no assignment: some category must stay basic"
             return replace(size, note=note)

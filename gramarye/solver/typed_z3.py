@@ -16,9 +16,10 @@ from gramarye.encodings.equations import (
     projected,
 )
 from gramarye.encodings.forest import Constraint
-from gramarye.encodings.parts import Part, batches
+from gramarye.encodings.parts import Part, batches, split
 from gramarye.encodings.smtlib import Booleans, Equalities, variables_of
 from gramarye.solver import typed_conflicts
+from gramarye.solver.counting import count_assignments
 from gramarye.solver.typed_engine import PartwiseEngine
 from gramarye.solver.z3_session import Session
 
@@ -46,7 +47,16 @@ class TypedZ3(PartwiseEngine):
         return Session(theory.logic, self.seed, theory.script(constraints))
 
     def model(self) -> Substitution | None:
-        return self._model(self.theory, Part.of(self.problem.system()).constraints)
+        return self._models(split(self.problem.system()))
+
+    def _models(self, parts: Sequence[Part]) -> Substitution | None:
+        """Z3's time grows faster than its problem, so independent parts go to it in batches."""
+        found: Substitution = {}
+        for batch in batches(parts, 4 * _BATCH):
+            if (model := self._model(self.theory, batch)) is None:
+                return None
+            found |= model
+        return found
 
     def assignment_of(self, parts: Sequence[Part]) -> Substitution | None:
         return self._model(_BOOLEANS, [each for part in parts for each in part.constraints])
@@ -138,6 +148,17 @@ class TypedZ3(PartwiseEngine):
     @cached_property
     def drop(self) -> list[int]:
         return typed_conflicts.drop(self.problem, self.theory, self.seed)
+
+
+class TypedAuto(TypedZ3):
+    """The default. Of a large corpus, Z3 gets only the choices that propagation leaves."""
+
+    def model(self) -> Substitution | None:
+        small = len(self.problem.constraints) <= _BATCH
+        return super().model() if small else self._models(self.parts(True))
+
+    def count_assignments(self) -> int:
+        return count_assignments(self.reduced_for_slashes, len(self.problem.owners))
 
 
 def _one_parse(constraint: Constraint) -> Substitution:

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from gramarye.base.errors import InputError
 from gramarye.grammar.corpus import CorpusLike
 from gramarye.grammar.lexicon import Lexicon
 from gramarye.render.text import table
 from gramarye.solver.hypothesis import Hypothesis
-from gramarye.solver.learning import learn
+from gramarye.solver.learning import space_of
 from gramarye.solver.space import Space, Strength
 
 _SHOWN = 20
@@ -24,7 +23,7 @@ def assert_unique(
       word   one...
     """
     __tracebackhide__ = True
-    space = _space(subject, options)
+    space = space_of(subject, options)
     rivals = space.rivals(up_to)
     if not rivals:
         cause = space.cause() or "no assignment of slashes fits, as some category must stay basic"
@@ -35,14 +34,6 @@ def assert_unique(
             f"the solution is not unique up to {up_to}; two rivals differ in\n{rows}"
         )
     return rivals[0]
-
-
-def _space(subject: Space | CorpusLike, options: dict[str, Any]) -> Space:
-    if not isinstance(subject, Space):
-        return learn(subject, **options)
-    if options:
-        raise InputError(f"a space has its options already; give {', '.join(options)} to learn()")
-    return subject
 
 
 def _differences(one: Lexicon, other: Lexicon) -> str:

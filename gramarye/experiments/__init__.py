@@ -1,0 +1,1 @@
+"""Traces, teaching sets, the active learner and learning curves."""

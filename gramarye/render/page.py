@@ -1,0 +1,54 @@
+"""Self-contained HTML, from templates that escape all that they are given."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from gramarye.render.graph import Graph
+from gramarye.render.picture import inline, render
+
+_ROWS = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    """A titled box with lists of remarks under headings, and perhaps a picture."""
+
+    title: str
+    remarks: Sequence[tuple[str, Sequence[str]]]
+    graph: Graph | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Slide:
+    """One step of a page."""
+
+    title: str
+    summary: Sequence[str]
+    cards: Sequence[Card]
+
+
+@cache
+def _template(name: str) -> Any:
+    import jinja2
+
+    loader = jinja2.PackageLoader("gramarye.render")
+    options: dict[str, Any] = {"trim_blocks": True, "lstrip_blocks": True}
+    return jinja2.Environment(loader=loader, autoescape=True, **options).get_template(name)
+
+
+def slides(title: str, legend: str, steps: Sequence[Slide]) -> str:
+    """A page that shows one slide at a time, by mouse or keyboard."""
+    graphs = [card.graph for slide in steps for card in slide.cards if card.graph]
+    pictures = map(inline, render(graphs, "svg"))
+    page: str = _template("slides.html").render(
+        title=title, legend=legend, slides=steps, picture=lambda: next(pictures)
+    )
+    return page
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    """A table for a notebook, cut short if it is long."""
+    fragment: str = _template("table.html").render(rows=rows[:_ROWS], more=len(rows) - _ROWS)
+    return fragment
