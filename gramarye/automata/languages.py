@@ -54,6 +54,7 @@ class Languages:
                 )
                 self.inclusions.append(Inclusion((kind, state), parts, transition))
         self.joined = lru_cache(1 << 16)(self._joined)
+        self._cell = lru_cache(1 << 16)(lambda symbols: frozenset(self.closure(symbols)))
         self.word = lru_cache(1 << 16)(self._word)
 
     def _least(self, given: Iterable[Symbol]) -> set[Symbol]:
@@ -81,8 +82,8 @@ class Languages:
         """For each language, those that directly include it whole."""
         wholes: dict[Symbol, list[Symbol]] = {}
         for whole, parts, _ in self.inclusions:
-            for at, part in enumerate(parts):
-                if self.empty.issuperset(parts[:at] + parts[at + 1 :]):
+            for part, other in zip(parts, reversed(parts), strict=True):
+                if other in self.empty or len(parts) == 1:
                     wholes.setdefault(part, []).append(whole)
         return wholes
 
@@ -106,15 +107,15 @@ class Languages:
         return agenda
 
     def _word(self, word: str) -> Cell:
-        found = self.closure([("word", word)])
         # Leaving out a word that only ends a path lets words of one category share their cell.
-        return frozenset(found if word in self._leading else found[1:])
+        cell = self._cell(tuple(self.including.get(("word", word), ())))
+        return cell | {("word", word)} if word in self._leading else cell
 
     @cached_property
     def _leading(self) -> set[str]:
         filled = {each.whole for each in self.inclusions if each.transition}
-        pairs = (parts for parts in self.pairs if len(parts) == 2)
-        return {a[1] for p in pairs for a, b in (p, p[::-1]) if a[0] == "word" and b in filled}
+        pairs = (parts for parts in self.pairs if not filled.isdisjoint(parts))
+        return {name for parts in pairs for kind, name in parts if kind == "word"}
 
     def _joined(self, left: Cell, right: Cell) -> Cell:
         found = (each.whole for a in left for b in right for each in self.pairs.get((a, b), ()))
@@ -124,7 +125,8 @@ class Languages:
         """For each end and then each start, the languages that have those words."""
         ending: list[dict[int, Cell]] = [{0: self.empty}]
         for end, word in enumerate(words, 1):
-            time_left()
+            if end > 16:
+                time_left()
             cells = {end - 1: self.word(word)}
             for split in range(end - 1, 0, -1):
                 if right := cells.get(split):

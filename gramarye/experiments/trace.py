@@ -95,7 +95,7 @@ class Step:
         lines = [count[0].upper() + count[1:] + "."]
         if self.branched or self.died:
             lines[0] += (
-                f" Of the last, {bound}{self.branched:,} branched and {bound}{self.died:,} died."
+                f" Of the former, {bound}{self.branched:,} branched and {bound}{self.died:,} died."
             )
         if left_out := self.hypotheses - len(self.shown):
             lines.append(f"Showing {len(self.shown)}, and leaving out {bound}{left_out:,}.")

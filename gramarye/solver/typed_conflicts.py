@@ -13,7 +13,7 @@ from gramarye.solver.engine import droppable, minimal
 from gramarye.solver.z3_session import Session
 
 _BATCH = 2000
-_WITNESSES = 4
+_WITNESSES = 2
 
 
 class _Switched:
@@ -64,7 +64,6 @@ def _suspects(problem: TypedProblem, lines: Collection[int], all_: bool = True) 
     With ``all_``, those of every contradiction, and a few more for each of its variables: one
     witness against a wrong sentence does not show which of the two to drop.
     """
-    owners = {problem.constraints[line]: line for line in reversed(list(lines))}
     part = Part.of([*problem.background(), *map(problem.constraints.__getitem__, lines)])
     blame = Blame(persist=all_)
     propagate(part, blame=blame)
@@ -73,7 +72,8 @@ def _suspects(problem: TypedProblem, lines: Collection[int], all_: bool = True) 
         found += (
             n for term in part.constraints[index].terms for n in part.occurs[term][:_WITNESSES]
         )
-    return [owners[each] for each in map(part.constraints.__getitem__, found) if each in owners]
+    suspected = {part.constraints[index] for index in found}
+    return [line for line in lines if problem.constraints[line] in suspected]
 
 
 def conflict(problem: TypedProblem, theory: Booleans, seed: int) -> list[int]:
