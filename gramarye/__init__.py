@@ -2,6 +2,9 @@
 
 from gramarye.automata import unparse
 from gramarye.base.errors import Error, Inconsistent, InputError, Note, Unknown
+from gramarye.experiments.asking import ask
+from gramarye.experiments.sweeps import experiment
+from gramarye.experiments.teaching import teach
 from gramarye.experiments.tracing import trace
 from gramarye.grammar.category import Basic, Category, Over, Under
 from gramarye.grammar.classes import check
@@ -13,6 +16,7 @@ from gramarye.grammar.parsing import parse
 from gramarye.grammar.sentence import Sentence
 from gramarye.grammar.types import BasicType, Function, Type
 from gramarye.solver.hypothesis import Hypothesis
+from gramarye.solver.inclusion import compare
 from gramarye.solver.learning import learn
 from gramarye.solver.space import Space
 
@@ -37,10 +41,14 @@ __all__ = [
     "Type",
     "Under",
     "Unknown",
+    "ask",
     "check",
+    "compare",
+    "experiment",
     "generate",
     "learn",
     "parse",
+    "teach",
     "trace",
     "unparse",
 ]

@@ -150,7 +150,7 @@ def test_assert_unique():
     assert assert_unique(EXAMPLES / "paper.typed").lexicon.accepts("John runs")
     with pytest.raises(AssertionError, match=r"(?s)up to slashes.*fast"):
         assert_unique(gramarye.learn(BOTH).assume("x3 = /"), up_to="slashes")
-    with pytest.raises(AssertionError, match=r"loves .*\(e\\S\)/e"):
+    with pytest.raises(AssertionError, match=r"loves\S* .*\(e\\S\)/e"):
         assert_unique(typed("John loves Mary"))
     with pytest.raises(AssertionError, match=r"no solution.*lines 1 and 2"):
         assert_unique(typed("John runs", "runs John"))

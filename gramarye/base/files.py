@@ -82,6 +82,14 @@ def write_file(path: PathLike, content: str | bytes) -> None:
         raise InputError(f"cannot write it: {error.strerror}", source=os.fspath(path)) from None
 
 
+def make_folder(folder: Path) -> None:
+    """Make a folder, unless it is there."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder: {error.strerror}", source=str(folder)) from None
+
+
 def _replace(target: Path, data: bytes) -> None:
     draft = target.with_name(f".gramarye-{os.urandom(8).hex()}.tmp")
     try:

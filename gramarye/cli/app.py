@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import gramarye
-from gramarye.cli import grammars, learning, pictures
+from gramarye.cli import experiments, grammars, learning, pictures
 from gramarye.cli.command import command
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -25,7 +25,7 @@ def _main(
 ) -> None:
     """Learn categorial grammars from sentences.
 
-    Exit codes: 0 answered, 1 no grammar exists, 2 bad input, 3 unknown.
+    Exit codes: 0 answered, 1 no grammar exists or the languages differ, 2 bad input, 3 unknown.
     """
 
 
@@ -40,5 +40,9 @@ for function in (
     grammars.check,
     pictures.automaton,
     pictures.trace,
+    experiments.compare,
+    experiments.teach,
+    experiments.ask,
+    experiments.experiment,
 ):
     app.command(function.__name__.rstrip("_"))(command(function))

@@ -1,21 +1,29 @@
 """The commands that learn: learn, list, count, explain and export."""
 
-import os
 import sys
 from dataclasses import asdict
+from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Option
 
 from gramarye.base.errors import Inconsistent, InputError
-from gramarye.base.files import write_file
+from gramarye.base.files import make_folder, write_file
 from gramarye.base.progress import track
 from gramarye.cli import reports
 from gramarye.cli.command import NONE
-from gramarye.cli.options import Common, Learning, MostGeneral, NotationOption, check_output
+from gramarye.cli.options import (
+    Common,
+    Learning,
+    MaxLength,
+    MostGeneral,
+    NotationOption,
+    check_output,
+)
 from gramarye.cli.terminal import emit, emit_json, tell
 from gramarye.render.text import counted, exact
+from gramarye.solver.inclusion import LENGTH
 from gramarye.solver.space import PATIENCE, Format
 
 
@@ -28,6 +36,13 @@ def learn(
     repair: Annotated[
         bool, Option("--repair", help="First drop the fewest sentences that leave a grammar.")
     ] = False,
+    best: Annotated[
+        bool,
+        Option("--best", help="Search for the smallest language, until --timeout or for 20 s."),
+    ] = False,
+    max_length: Annotated[
+        int | None, Option(metavar="N", help="With --best, measure sentences of up to N words.")
+    ] = None,
     notation: NotationOption = "lambek",
 ) -> int:
     """Find one hypothesis, and sum up the space.
@@ -47,19 +62,22 @@ def learn(
             tell(f"--repair drops the fewest sentences that leave a grammar{more}")
         return NONE
     hypothesis = space.hypothesis()
+    summary = space.summary()
+    winner = space.best(max_length=max_length) if best else None
+    hypothesis = winner.hypothesis if winner else hypothesis
     if output:
         hypothesis.lexicon.write(output)
-    summary = space.summary()
     if common.json:
         found = {"status": "found", "engine": space.engine, "grammar": hypothesis.grammar()}
         drop = {"drop": space.dropped} if repair else {}
-        emit_json({**found, **reports.summary_json(summary), **drop})
+        ranking = dict(reports.fields(winner)[1:]) if winner else {}
+        emit_json({**found, **reports.summary_json(summary), **drop, **ranking})
         return 0
     if not output:
         emit(hypothesis.text(notation) + "\n")
     lines = reports.dropped(space, space.dropped, "Dropped") if repair else []
     # As comments, so that all that is printed is a lexicon file.
-    emit("\n".join(f"# {line}" for line in lines + reports.summary(summary)))
+    emit("\n".join(f"# {line}" for line in lines + reports.summary(summary) + reports.best(winner)))
     return 0
 
 
@@ -74,6 +92,13 @@ def list_(
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FOLDER", help="Save each as a lexicon.")
     ] = None,
+    by_language: Annotated[
+        bool, Option("--by-language", help="Group them by their sentences up to --max-length.")
+    ] = False,
+    minimal: Annotated[
+        bool, Option("--minimal", help="Group them, and keep the languages that include no other.")
+    ] = False,
+    max_length: MaxLength = LENGTH,
     automata: Annotated[
         Literal["svg", "png", "pdf", "dot", "tex", "json"] | None,
         Option(help="With -o, save each one's automata too, in this format."),
@@ -84,8 +109,8 @@ def list_(
 
     Example: gramarye list examples/paper.typed --assignments
     """
-    if assignments and most_general:
-        raise InputError("--most-general is for hypotheses, and cannot go with --assignments")
+    if assignments and (most_general or by_language or minimal):
+        raise InputError("--most-general, --by-language and --minimal cannot go with --assignments")
     if automata and not output:
         raise InputError("--automata needs -o FOLDER")
     noun = "assignment" if assignments else "hypothesis"
@@ -94,23 +119,36 @@ def list_(
             f"it already holds {earlier.name}; choose another folder", source=str(output)
         )
     space = learning.space(common)
+    groups: list[int] = []
     if assignments:
         found = space.assignments(limit=limit)
+    elif by_language or minimal:
+        languages = space.languages(
+            most_general=most_general, minimal=minimal, max_length=max_length
+        )
+        groups = [group for group, members in enumerate(languages, 1) for _ in members]
+        found = islice(chain.from_iterable(languages), limit)
     else:
         found = space.hypotheses(most_general=most_general, limit=limit)
     number = 0
     for number, hypothesis in enumerate(track(found, "Listing"), 1):
         if output:
-            _make_folder(output)
+            make_folder(output)
             hypothesis.lexicon.write(output / f"{noun}-{number:06}.cg")
             if automata:
                 hypothesis.automata(notation=notation).write(
                     output / f"{noun}-{number:06}.{automata}"
                 )
         if common.json:
-            emit_json({"grammar": hypothesis.grammar(), "substitution": hypothesis.substitution})
+            record = {"grammar": hypothesis.grammar(), "substitution": hypothesis.substitution}
+            emit_json(
+                {**record, "group": groups[number - 1], "max_length": max_length}
+                if groups
+                else record
+            )
         elif not output:
-            emit(f"# {noun} {number}\n{hypothesis.text(notation)}\n")
+            where = f", of language {groups[number - 1]} up to {max_length} words" if groups else ""
+            emit(f"# {noun} {number}{where}\n{hypothesis.text(notation)}\n")
         if number <= 100:
             sys.stdout.flush()
     if not number and not space.is_consistent():
@@ -119,13 +157,6 @@ def list_(
         tell(f"note: {space.size().note}")
     elif output:
         tell(f"saved {counted(number, 'lexicon')} in {output}")
-
-
-def _make_folder(folder: Path) -> None:
-    try:
-        os.makedirs(folder, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot make the folder: {error.strerror}", source=str(folder)) from None
 
 
 def count(
@@ -156,16 +187,21 @@ def explain(
     repair: Annotated[
         bool, Option("--repair", help="Also find the fewest sentences to drop.")
     ] = False,
+    max_length: MaxLength = LENGTH,
 ) -> int:
     """Show what every hypothesis agrees on and what is open, or what conflicts.
 
     Example: gramarye explain examples/paper.typed
     """
     space = learning.space(common)
-    explanation = space.explain(repair=repair)
+    explanation = space.explain(repair=repair, max_length=max_length)
     if common.json:
         fields = {key: value for key, value in reports.fields(explanation) if value is not None}
         entries = [dict(reports.fields(entry)) for entry in explanation.entries]
+        if decision := explanation.decision:
+            fields["decision"] = dict(
+                reports.fields(decision), sentence=decision.sentence and str(decision.sentence)
+            )
         emit_json({**fields, "entries": entries, "engine": space.engine})
     else:
         emit(reports.explanation(space, explanation))

@@ -19,6 +19,7 @@ NotationOption = Annotated[
     Notation,
     Option(help="On screen and in pictures, paper shows a free slash as x5<e,t>, and S as t."),
 ]
+MaxLength = Annotated[int, Option(metavar="N", help="Compare sentences of up to N words.")]
 MostGeneral = Annotated[
     bool, Option("--most-general", help="Only hypotheses that are no instance of another.")
 ]

@@ -5,6 +5,7 @@ from typing import Any
 
 from gramarye.render.text import about, counted, exact, table
 from gramarye.solver.answers import Conflict, Count, Explanation, Summary
+from gramarye.solver.best import Best
 from gramarye.solver.space import Space
 
 
@@ -37,6 +38,17 @@ def summary(found: Summary) -> list[str]:
         None: "Whether other hypotheses fit is not known yet; 'gramarye explain' decides it.",
     }
     return [*lines, verdicts[found.unique]]
+
+
+def best(found: Best | None) -> list[str]:
+    """How good the best hypothesis is."""
+    if found is None:
+        return []
+    length = f"up to {found.max_length} words"
+    if found.optimal:
+        return [f"Proved optimal: {counted(int(found.value), 'sentence')} of {length}."]
+    measure = f"a negative log-likelihood of {found.value:,.1f} on sentences of {length}"
+    return [f"The best found, not proved optimal: {measure}."]
 
 
 def summary_json(found: Summary) -> dict[str, Any]:
@@ -85,6 +97,8 @@ def explanation(space: Space, found: Explanation) -> str:
         for strength, unique in ("renaming", found.unique), ("slashes", found.unique_slashes):
             if unique is not None:
                 lines.append(f"Unique up to {strength}: {'yes' if unique else 'no'}")
+    if found.decision:
+        lines += ["", "Two rivals differ in", str(found.decision)]
     if found.drop is not None:
         lines += ["", *dropped(space, found.drop, "Drop")]
     return "\n".join(lines)

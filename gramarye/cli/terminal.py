@@ -85,6 +85,16 @@ def progress_shown() -> Iterator[None]:
         progress.running.reset(token)
 
 
+@contextmanager
+def paused() -> Iterator[None]:
+    """Take the bar away while something else is written to the terminal."""
+    shown = bool(_bars)
+    _clear()
+    yield
+    if shown:
+        _start()
+
+
 def emit(text: str = "") -> None:
     """Print a result. Results on a terminal take the place of the bar."""
     if _bars and sys.stdout.isatty():
@@ -99,9 +109,6 @@ def emit_json(value: object) -> None:
 
 def tell(message: str) -> None:
     """Print a message."""
-    shown = bool(_bars)
-    _clear()
-    sys.stdout.flush()
-    print(message, file=sys.stderr)
-    if shown:
-        _start()
+    with paused():
+        sys.stdout.flush()
+        print(message, file=sys.stderr)

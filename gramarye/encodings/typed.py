@@ -2,7 +2,7 @@
 
 import copy
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import Self
@@ -30,7 +30,10 @@ class TypedProblem:
     ['x1 = \\']
     """
 
-    def __init__(self, corpus: Corpus, setting: Setting) -> None:
+    def __init__(
+        self, corpus: Corpus, setting: Setting, earlier: "TypedProblem | None" = None
+    ) -> None:
+        """``earlier`` has the same setting and the first of these sentences, all positive."""
         self.corpus = corpus
         self.setting = setting
         #: The type of each subcategory of the known lexicon.
@@ -53,7 +56,10 @@ class TypedProblem:
         self.entries: dict[Token, range] = {}
         #: The constraint of each sentence, by line.
         self.constraints: dict[int, Constraint] = {}
-        self._encode()
+        if earlier:
+            self.pretreatment = earlier.pretreatment
+            self.entries, self.constraints = dict(earlier.entries), dict(earlier.constraints)
+        self._encode(corpus.sentences[len(self.constraints) :])
         #: The equations that the user gave, by assumption or as known categories.
         self.assumed = [e for text in setting.assume for e in self.equations(text)]
         self.given = self.assumed + [
@@ -88,11 +94,11 @@ class TypedProblem:
             size = self.pretreatment.size(self.known_types[category])
             yield from [self.constants[category]] * size
 
-    def _encode(self) -> None:
+    def _encode(self, sentences: Sequence[Sentence]) -> None:
         entries, size = self.entries, self.pretreatment.size
-        free = 1
+        free = next(reversed(entries.values())).stop if entries else 1
         # Positives come first: they alone bring variables, but for those of known words.
-        for sentence in track(sorted(self.corpus, key=lambda s: s.negative), "Parsing types"):
+        for sentence in track(sorted(sentences, key=lambda s: s.negative), "Parsing types"):
             assert sentence.types is not None
             variables: list[int] = []
             for token in zip(sentence.words, sentence.types, strict=True):

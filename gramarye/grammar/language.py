@@ -1,8 +1,10 @@
 """The sentences of a lexicon: all of them up to a length, or a random sample."""
 
 import random
+from collections import Counter
 from collections.abc import Iterator
 from itertools import count, islice, product
+from math import prod
 
 from gramarye.base import limits
 from gramarye.base.deadline import limited, time_left
@@ -51,6 +53,21 @@ def generate(
     return limited(sentences, timeout)
 
 
+def derivations_by_length(lexicon: Lexicon, max_length: int) -> list[int]:
+    """How many derivations the sentences of each length from 0 have in all."""
+    cells: list[dict[Category, int]] = [{}, Counter(category for _, category in lexicon)]
+    while len(cells) <= max_length:
+        chart.extend_lengths(cells, chart.COUNTING)
+    return [cell.get(S, 0) for cell in cells[: max_length + 1]]
+
+
+def count_sentences(lexicon: Lexicon, max_length: int) -> int:
+    """How many distinct sentences there are up to a length, without spelling them out."""
+    language = _Language(lexicon, False, max_length)
+    patterns = (pattern for _, root in language.roots() for pattern in language.all_patterns(root))
+    return sum(prod(len(language.classes[number]) for number in pattern) for pattern in patterns)
+
+
 class _Language:
     """Tokens with the same categories form a class, and the chart is over strings of classes."""
 
@@ -90,11 +107,14 @@ class _Language:
         for _, root in self.roots():
             yield from self.spelled(root)
 
-    def spelled(self, root: chart.Packed) -> Iterator[tuple[Token, ...]]:
+    def all_patterns(self, root: chart.Packed) -> dict[tuple[int, ...], None]:
         for node in chart.bottom_up(root):
             if node not in self.patterns:
                 self.patterns[node] = self.patterns_of(node)
-        for pattern in self.patterns[root]:
+        return self.patterns[root]
+
+    def spelled(self, root: chart.Packed) -> Iterator[tuple[Token, ...]]:
+        for pattern in self.all_patterns(root):
             yield from product(*(self.classes[number] for number in pattern))
 
     def patterns_of(self, node: chart.Packed) -> dict[tuple[int, ...], None]:

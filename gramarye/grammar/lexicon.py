@@ -11,7 +11,7 @@ from gramarye.base.files import PathLike, normalised, read_text, source_name, wr
 from gramarye.grammar import chart, lexicon_text
 from gramarye.grammar.category import Category, S, subcategories
 from gramarye.grammar.derivation import Derivation, unpack
-from gramarye.grammar.sentence import Sentence
+from gramarye.grammar.sentence import Sentence, token_text
 from gramarye.grammar.tokens import check_length, plain_words
 from gramarye.grammar.types import Type, homomorphism
 from gramarye.render import page
@@ -97,6 +97,10 @@ class Lexicon:
     def __getitem__(self, word: str) -> tuple[Category, ...]:
         return tuple(self._cells[word])
 
+    def get(self, word: str) -> tuple[Category, ...]:
+        """A word's categories; none for a word that the lexicon lacks."""
+        return tuple(self._cells.get(word, ()))
+
     def __contains__(self, word: object) -> bool:
         return word in self._cells
 
@@ -139,6 +143,11 @@ class Lexicon:
             return homomorphism((category for _, category in self.entries), self.types)
         except InputError as error:
             raise InputError(error.cause, source=self.source) from None
+
+    def with_types(self) -> "Lexicon":
+        """The lexicon of typed sentences, whose words are tokens such as ``John:e``."""
+        types = self.homomorphism()
+        return Lexicon((token_text((word, types[category])), category) for word, category in self)
 
     def accepts(self, sentence: Words) -> bool:
         """Whether the words reduce to ``S``; a sentence with a structure must do so by it."""

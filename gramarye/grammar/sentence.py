@@ -41,15 +41,17 @@ class Sentence:
         return tuple(zip(self.words, self.types or [None] * len(self.words), strict=True))
 
     @property
+    def labels(self) -> tuple[str, ...]:
+        """The tokens as text: the words, each with its type if it has one."""
+        return tuple(map(token_text, self.tokens)) if self.types else self.words
+
+    @property
     def spoken(self) -> str:
         """The words alone, after a star if the example is negative."""
         return "*" * self.negative + " ".join(self.words)
 
     def __str__(self) -> str:
-        if self.structure:
-            text = bracketed(self.words, self.structure)
-        else:
-            text = " ".join(map(token_text, self.tokens))
+        text = bracketed(self.words, self.structure) if self.structure else " ".join(self.labels)
         return "*" + text if self.negative else protected(text)
 
 

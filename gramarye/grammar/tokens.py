@@ -1,11 +1,11 @@
 """Reading one line of a corpus: plain words, typed words or a structure."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from gramarye.base import limits
 from gramarye.base.errors import InputError, quoted
-from gramarye.grammar.sentence import Application, Rule, Structure
+from gramarye.grammar.sentence import Application, Rule, Sentence, Structure
 from gramarye.grammar.types import BRACKETS, Type
 
 _PIECE = re.compile(r"\S+")
@@ -130,3 +130,11 @@ def read_structure(text: str) -> tuple[tuple[str, ...], Structure]:
         rule, start, _ = unclosed.pop()
         expect(",", f'{rule}( needs two parts with a "," between them')
         unclosed.append((rule, start, len(words)))
+
+
+def sentence_of(labels: Sequence[str], typed: bool, negative: bool = False) -> Sentence:
+    """The inverse of :attr:`Sentence.labels`."""
+    if not typed:
+        return Sentence(tuple(labels), negative=negative)
+    words, types = zip(*map(typed_token, labels), strict=True)
+    return Sentence(words, types, negative=negative)

@@ -37,6 +37,13 @@ def item(label: str, formulas: Sequence[str]) -> str:
     return rf"{{\raggedright\hangindent=2em \textbf{{{escape.latex(label)}}}\quad {maths}\par}}"
 
 
+def tabular(rows: Sequence[Sequence[str]]) -> str:
+    """A table to ``\\input``, whose first row is its heading."""
+    head, *body = (" & ".join(map(escape.latex, row)) + r" \\" for row in rows)
+    opening = rf"\begin{{tabular}}{{l{'r' * (len(rows[0]) - 1)}}}"
+    return "\n".join([opening, r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}", ""])
+
+
 def math(text: str) -> str:
     """A category, a type or an equation in math mode. ``x5`` gets its subscript."""
     return "".join(_SIGNS.get(piece) or _symbol(piece) for piece in _PIECE.findall(text))

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from gramarye.solver.rivals import Decision
+
 Status = Literal["found", "none"]
 
 
@@ -54,6 +56,7 @@ class Explanation:
 
     ``unique`` is up to renaming. ``variables``, ``forced`` and ``unique_slashes`` are for typed
     corpora. ``conflict`` and ``drop`` are line numbers, and ``cause`` puts the conflict in words.
+    ``decision`` tells two rivals apart, where there are two and that is soon done.
     """
 
     status: Status
@@ -67,4 +70,5 @@ class Explanation:
     conflict: list[int] | None = None
     cause: str | None = None
     minimal: bool | None = None
+    decision: Decision | None = None
     drop: list[int] | None = None

@@ -14,13 +14,19 @@ Delegate = Callable[[Part], int | None]
 
 
 def count_assignments(
-    reduced: Reduced | None, variables: int, delegate: Delegate | None = None
+    reduced: Reduced | None,
+    variables: int,
+    known: dict[Hashable, int],
+    delegate: Delegate | None = None,
 ) -> int:
-    """The assignments of ``variables`` variables that satisfy a reduced system."""
+    """The assignments of ``variables`` variables that satisfy a reduced system.
+
+    ``known`` keeps the counts of parts from one call to the next.
+    """
     if reduced is None:
         return 0
     parts = split(reduced.binding())
-    counter = _Counter(delegate)
+    counter = _Counter(known, delegate)
     total = 1 << _free(variables, reduced, parts)
     for part in track(parts, "Counting"):
         total *= run(counter.count(part))
@@ -34,9 +40,9 @@ def _free(variables: int, reduced: Reduced, parts: Sequence[Part]) -> int:
 
 
 class _Counter:
-    def __init__(self, delegate: Delegate | None) -> None:
+    def __init__(self, known: dict[Hashable, int], delegate: Delegate | None) -> None:
         self.delegate = delegate
-        self.known: dict[Hashable, int] = {}
+        self.known = known
         self.held = 0
 
     def count(self, part: Part) -> Recursion[int]:

@@ -1,7 +1,7 @@
 """A hypothesis: a lexicon with variables, which stands for all its instances."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from gramarye.automata import Pair, unparse
@@ -13,6 +13,8 @@ from gramarye.grammar.category import Category, S
 from gramarye.grammar.derivation import Derivation
 from gramarye.grammar.lexicon import Lexicon, derive
 from gramarye.grammar.notation import PAPER_AXIOM, Notation
+from gramarye.grammar.sentence import Sentence, token_text
+from gramarye.grammar.tokens import sentence_of
 from gramarye.grammar.types import Function
 from gramarye.render.graph import Graph
 from gramarye.render.picture import excess
@@ -35,6 +37,15 @@ class Hypothesis(ABC):
     @abstractmethod
     def derivations(self) -> tuple[Derivation, ...]:
         """A derivation of each positive sentence, in the order of the corpus."""
+
+    @property
+    def language(self) -> Lexicon:
+        """The lexicon of its examples: for a typed corpus, its words are tokens with types."""
+        return self.lexicon
+
+    def sentence(self, labels: Sequence[str]) -> Sentence:
+        """A string of :attr:`language`'s words, as an example."""
+        return sentence_of(labels, self.language is not self.lexicon)
 
     def grammar(self) -> list[dict[str, str]]:
         """The entries as plain data: ``word``, ``category`` and, for typed input, ``type``."""
@@ -95,6 +106,10 @@ class TypedHypothesis(Hypothesis):
     def lexicon(self) -> Lexicon:
         entries = ((word, category) for (word, _), category in self._unparser.categories.items())
         return Lexicon(entries, self._unparser.types)
+
+    @cached_property
+    def language(self) -> Lexicon:
+        return Lexicon((token_text(t), c) for t, c in self._unparser.categories.items())
 
     @cached_property
     def substitution(self) -> dict[str, str]:

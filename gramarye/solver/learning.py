@@ -77,7 +77,7 @@ def learn(
         elif class_ == "typed":
             raise InputError("--class typed needs types, as in John:e", source=sentences.source)
         else:
-            space = RigidSpace(sentences.untyped(), setting, search)
+            space = RigidSpace(sentences, setting, search)
             space = space.least_k() if k == "least" else space
         space = space.repair() if repair else space
     for note in space.notes:

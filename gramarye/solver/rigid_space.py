@@ -17,6 +17,7 @@ from gramarye.grammar.derivation import Derivation
 from gramarye.grammar.lexicon import Lexicon
 from gramarye.grammar.notation import Notation
 from gramarye.solver.answers import Entry, Explanation, Summary
+from gramarye.solver.best import Contest, improve_rigid
 from gramarye.solver.hypothesis import Hypothesis
 from gramarye.solver.rigid_engine import RigidEngine
 from gramarye.solver.rigid_reference import RigidReference
@@ -66,9 +67,14 @@ class RigidSpace(Space):
     _engine: RigidEngine
 
     def __init__(
-        self, corpus: Corpus, setting: Setting, search: Search, dropped: Iterable[int] = ()
+        self,
+        corpus: Corpus,
+        setting: Setting,
+        search: Search,
+        dropped: Iterable[int] = (),
+        earlier: Self | None = None,
     ) -> None:
-        super().__init__(corpus, setting, search, dropped)
+        super().__init__(corpus := corpus.untyped(), setting, search, dropped)
         #: The solver-neutral problem.
         self.problem = RigidProblem(corpus, setting)
         if self.dropped:
@@ -83,14 +89,8 @@ class RigidSpace(Space):
 
             engines["csp"] = RigidCsp
         self._engine = engines[search.engine](self.problem, search.seed)
-
-    def _with(self, corpus: Corpus, setting: Setting, dropped: list[int]) -> Self:
-        space = super()._with(corpus.untyped(), setting, dropped)
-        mine, theirs = self._engine, space._engine
-        grown = setting is self.setting and dropped == self.dropped
-        if grown and isinstance(mine, RigidZ3) and isinstance(theirs, RigidZ3):
-            theirs.finder.resume(mine.finder)
-        return space
+        if earlier and isinstance(earlier._engine, RigidZ3) and isinstance(self._engine, RigidZ3):
+            self._engine.finder.resume(earlier._engine.finder)
 
     @property
     def notes(self) -> list[str]:
@@ -148,6 +148,9 @@ class RigidSpace(Space):
             if space.is_consistent():
                 break
         return space
+
+    def _improve(self, contest: Contest, rounds: int | None) -> None:
+        improve_rigid(contest, self.problem, rounds)
 
     def summary(self) -> Summary:
         return replace(super().summary(), k=self.setting.k)

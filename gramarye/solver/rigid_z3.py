@@ -47,6 +47,8 @@ class RigidZ3(RigidEngine):
         if self.grammar is None:
             return None
         state, limit = self.grammar.hypothesis(), self.problem.setting.max_categories
+        if not limit and not self.problem.has_sets and size_of(self.problem) <= _SMALL:
+            return rigid_order.most_general_over(self.problem, state)
         if limit and len(coded.subterms(state.split(" "))) > limit:
             return self.grammar.state(state)
         return state

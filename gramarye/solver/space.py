@@ -1,28 +1,34 @@
 """The hypothesis space: all that a corpus leaves possible, and the questions that it answers."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import wraps
 from itertools import islice
 from typing import Any, Concatenate, Literal, ParamSpec, Self, TypeVar
 
-from gramarye.base.deadline import limited, time_limit
+from gramarye.base.deadline import limited, time_left, time_limit
 from gramarye.base.errors import Inconsistent, InputError, Unknown, choose, require
 from gramarye.encodings.setting import Setting
 from gramarye.grammar.corpus import Corpus
 from gramarye.grammar.sentence import Sentence
 from gramarye.render.text import listed
 from gramarye.solver.answers import Conflict, Count, Explanation, Summary
+from gramarye.solver.best import Best, Contest
 from gramarye.solver.engine import Engine
 from gramarye.solver.hypothesis import Hypothesis
+from gramarye.solver.inclusion import LENGTH
+from gramarye.solver.rivals import Decision, decide, grouped, same_language
 
 EngineName = Literal["auto", "z3", "csp", "reference"]
-Strength = Literal["renaming", "slashes"]
+Strength = Literal["renaming", "slashes", "language"]
 Format = Literal["smtlib", "dimacs", "latex"]
 
 #: Seconds spent on making a conflict minimal, where a conflict is not what was asked for.
 PATIENCE = 10
+_BEST_SECONDS = 20
 
 R = TypeVar("R")
 Arguments = ParamSpec("Arguments")
@@ -66,8 +72,14 @@ class Space(ABC):
     _moment = 0.3
 
     def __init__(
-        self, corpus: Corpus, setting: Setting, search: Search, dropped: Iterable[int] = ()
+        self,
+        corpus: Corpus,
+        setting: Setting,
+        search: Search,
+        dropped: Iterable[int] = (),
+        earlier: Self | None = None,
     ) -> None:
+        """``earlier`` is the space of the same setting and the first of these sentences."""
         self.corpus = corpus
         self.setting = setting
         self.search = search
@@ -92,6 +104,9 @@ class Space(ABC):
 
     @abstractmethod
     def _hypothesis(self, solution: Any) -> Hypothesis: ...
+
+    @abstractmethod
+    def _improve(self, contest: Contest, rounds: int | None) -> None: ...
 
     @abstractmethod
     def _explained(self) -> Explanation:
@@ -157,16 +172,58 @@ class Space(ABC):
         )
 
     @timed
-    def rivals(self, up_to: Strength = "renaming") -> list[Hypothesis]:
+    def rivals(self, up_to: Strength = "renaming", *, max_length: int = LENGTH) -> list[Hypothesis]:
         """Two solutions that differ at this strength; fewer if there are no two."""
-        choose("up_to", up_to, "renaming", "slashes")
+        choose("up_to", up_to, "renaming", "slashes", "language")
         if up_to == "slashes":
             return list(self.assignments(limit=2))
-        return list(self.hypotheses(most_general=True, limit=2))
+        found = self.hypotheses(most_general=True)
+        first = list(islice(found, 1))
+        if up_to == "language":
+            found = (each for each in found if not same_language(first[0], each, max_length))
+        return [*first, *islice(found, 1)]
 
-    def is_unique(self, up_to: Strength = "renaming") -> bool:
-        """Whether there is just one most general hypothesis or, up to ``slashes``, assignment."""
-        return len(self.rivals(up_to)) == 1
+    def is_unique(self, up_to: Strength = "renaming", *, max_length: int = LENGTH) -> bool:
+        """Whether there is just one most general hypothesis, assignment, or language of the former.
+
+        Languages are compared on their sentences of up to ``max_length`` words.
+        """
+        return len(self.rivals(up_to, max_length=max_length)) == 1
+
+    @timed
+    def decide(self, one: Hypothesis, other: Hypothesis, *, max_length: int = LENGTH) -> Decision:
+        """A sentence that would decide between two rivals, if one is short enough."""
+        return decide(one, other, self.sentences, max_length)
+
+    @timed
+    def languages(
+        self, *, most_general: bool = False, minimal: bool = False, max_length: int = LENGTH
+    ) -> list[list[Hypothesis]]:
+        """The hypotheses grouped by language; with ``minimal``, those that include no other."""
+        return grouped(self.hypotheses(most_general=most_general), max_length, minimal)
+
+    @timed
+    def best(self, *, max_length: int | None = None, rounds: int | None = None) -> Best:
+        """Search for the hypothesis with the smallest language.
+
+        The search ends with a proof, at the time limit, or after 20 seconds if there is none.
+        With ``rounds`` it makes that many attempts instead, and gives the same on any machine.
+        """
+        require("max_length", max_length, 1)
+        if self.setting.max_categories:
+            raise InputError(
+                "--best looks for the smallest language, so it takes no --max-categories"
+            )
+        self._require_grammar()
+        longest = max(len(sentence.words) for sentence in self.sentences)
+        length = max_length or min(max(LENGTH, longest), 3 * LENGTH)
+        contest = Contest(self._hypothesis, self._engine.first, self.sentences, length)
+        with suppress(Unknown):
+            left = time_left()
+            # A little is kept back for whatever is to be done with the result.
+            with time_limit(0.97 * left if left < math.inf or rounds else _BEST_SECONDS):
+                self._improve(contest, rounds)
+        return contest.best
 
     @timed
     def conflict(self) -> list[int]:
@@ -218,10 +275,11 @@ class Space(ABC):
         return self._with(self.corpus, setting, self.dropped)
 
     def _with(self, corpus: Corpus, setting: Setting, dropped: list[int]) -> Self:
-        return type(self)(corpus, setting, self.search, dropped)
+        grown = setting is self.setting and dropped == self.dropped
+        return type(self)(corpus, setting, self.search, dropped, self if grown else None)
 
     @timed
-    def explain(self, *, repair: bool = False) -> Explanation:
+    def explain(self, *, repair: bool = False, max_length: int = LENGTH) -> Explanation:
         """What is agreed and what is open, or what conflicts and, with ``repair``, what to drop."""
         explanation = self._explained()
         if explanation.status == "none":
@@ -229,6 +287,11 @@ class Space(ABC):
             explanation = replace(
                 explanation, conflict=found.lines, cause=found.cause, minimal=found.minimal
             )
+        elif not explanation.unique:
+            with suppress(Unknown), time_limit(PATIENCE):
+                explanation = replace(
+                    explanation, decision=self.decide(*self.rivals(), max_length=max_length)
+                )
         return replace(explanation, drop=self.drop()) if repair else explanation
 
     @timed

@@ -1,7 +1,7 @@
 """The further questions of typed learning, and engines that solve a corpus part by part."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property, partial, reduce
 from itertools import islice, product
 
@@ -50,6 +50,12 @@ def subsumes(general: Substitution, instance: Substitution) -> bool:
 class PartwiseEngine(TypedEngine):
     """Solves the independent parts that propagation leaves, and multiplies their answers."""
 
+    def __init__(self, problem: TypedProblem, seed: int = 0) -> None:
+        super().__init__(problem, seed)
+        #: The counts of the parts met so far.
+        self.counts: dict[Hashable, int] = {}
+        self._before: tuple[Reduced, int] | None = None
+
     @abstractmethod
     def model(self) -> Substitution | None:
         """Any instance of a hypothesis, for a problem in which propagation finds no conflict."""
@@ -74,7 +80,22 @@ class PartwiseEngine(TypedEngine):
     def reduced(self) -> Reduced | None:
         """The constraints on hypotheses, propagated."""
         with task("Propagating"):
-            return propagate(Part.of(self.problem.system()))
+            if self._before is None:
+                return propagate(Part.of(self.problem.system()))
+            (settled, rest), known = self._before
+            new = [
+                *self.problem.background(),
+                *islice(self.problem.constraints.values(), known, None),
+            ]
+            filled = (c._replace(terms=tuple([settled.get(t, t) for t in c.terms])) for c in new)
+            more = propagate(Part.of([*rest, *filled]))
+            return more and Reduced(merged([settled, more.settled]), more.rest)
+
+    def resume(self, earlier: "PartwiseEngine") -> None:
+        """Start from what was worked out for the first of this problem's sentences."""
+        self.counts = earlier.counts
+        reduced = earlier.__dict__.get("reduced")
+        self._before = (reduced, len(earlier.problem.constraints)) if reduced else earlier._before
 
     @cached_property
     def reduced_for_slashes(self) -> Reduced | None:
@@ -142,7 +163,9 @@ class PartwiseEngine(TypedEngine):
                 tally(self.assignments_of(part)) if len(part.occurs) <= _LISTED_VARIABLES else None
             )
 
-        return count_assignments(self.reduced_for_slashes, len(self.problem.owners), listed)
+        return count_assignments(
+            self.reduced_for_slashes, len(self.problem.owners), self.counts, listed
+        )
 
     @cached_property
     def agreed(self) -> Substitution:

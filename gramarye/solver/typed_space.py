@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 from gramarye.base.errors import InputError, choose, quoted
 from gramarye.encodings import typed_export
@@ -15,9 +15,10 @@ from gramarye.grammar.corpus import Corpus
 from gramarye.grammar.sentence import Token
 from gramarye.render.text import listed
 from gramarye.solver.answers import Count, Entry, Explanation, Summary
+from gramarye.solver.best import Contest, improve_typed
 from gramarye.solver.hypothesis import Hypothesis, TypedHypothesis
 from gramarye.solver.space import Format, Search, Space, lines_text, timed
-from gramarye.solver.typed_engine import TypedEngine
+from gramarye.solver.typed_engine import PartwiseEngine, TypedEngine
 from gramarye.solver.typed_reference import TypedReference
 from gramarye.solver.typed_z3 import TypedAuto, TypedZ3
 
@@ -30,14 +31,30 @@ class TypedSpace(Space):
     _engine: TypedEngine
 
     def __init__(
-        self, corpus: Corpus, setting: Setting, search: Search, dropped: Iterable[int] = ()
+        self,
+        corpus: Corpus,
+        setting: Setting,
+        search: Search,
+        dropped: Iterable[int] = (),
+        earlier: Self | None = None,
     ) -> None:
         super().__init__(corpus, setting, search, dropped)
+        # New words could wake an idle negative example, and a repair leaves gaps in the numbers.
+        if earlier and (self.dropped or any(sentence.negative for sentence in earlier.corpus)):
+            earlier = None
         #: The solver-neutral constraints.
-        self.problem = TypedProblem(corpus, setting)
+        self.problem: TypedProblem = TypedProblem(
+            corpus, setting, earlier.problem if earlier else None
+        )
         if self.dropped:
             self.problem = self.problem.only([sentence.line for sentence in self.sentences])
         self._engine = self._engine_for(self.problem)
+        if (
+            earlier
+            and isinstance(self._engine, PartwiseEngine)
+            and isinstance(earlier._engine, PartwiseEngine)
+        ):
+            self._engine.resume(earlier._engine)
         self._moment = 1 + len(corpus) / 10_000
 
     def _engine_for(self, problem: TypedProblem) -> TypedEngine:
@@ -106,6 +123,9 @@ class TypedSpace(Space):
     def summary(self) -> Summary:
         forced = self._soon(lambda: len(self.forced()))
         return replace(super().summary(), variables=len(self.problem.owners), forced=forced)
+
+    def _improve(self, contest: Contest, rounds: int | None) -> None:
+        improve_typed(contest, self._engine, rounds)
 
     def _explained(self) -> Explanation:
         problem = self.problem

@@ -158,7 +158,7 @@ class TypedAuto(TypedZ3):
         return super().model() if small else self._models(self.parts(True))
 
     def count_assignments(self) -> int:
-        return count_assignments(self.reduced_for_slashes, len(self.problem.owners))
+        return count_assignments(self.reduced_for_slashes, len(self.problem.owners), self.counts)
 
 
 def _one_parse(constraint: Constraint) -> Substitution:

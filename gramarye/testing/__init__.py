@@ -1,5 +1,10 @@
-"""Assertions for users' own tests."""
+"""Assertions for users' own tests. :mod:`gramarye.testing.strategies` has random inputs."""
 
-from gramarye.testing.assertions import assert_unique
+from gramarye.testing.assertions import (
+    assert_consistent,
+    assert_inconsistent,
+    assert_learns,
+    assert_unique,
+)
 
-__all__ = ["assert_unique"]
+__all__ = ["assert_consistent", "assert_inconsistent", "assert_learns", "assert_unique"]

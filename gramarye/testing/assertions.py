@@ -1,48 +1,84 @@
-"""Assertions about what a corpus determines. An unknown outcome raises, and so never passes."""
+"""Assertions about what a corpus determines. An unknown outcome raises, and so never passes.
+
+Each takes a space, or a corpus and the options of :func:`gramarye.learn`.
+"""
 
 from typing import Any
 
 from gramarye.grammar.corpus import CorpusLike
-from gramarye.grammar.lexicon import Lexicon
-from gramarye.render.text import table
+from gramarye.grammar.lexicon import Lexicon, LexiconLike
 from gramarye.solver.hypothesis import Hypothesis
+from gramarye.solver.inclusion import LENGTH, compare
 from gramarye.solver.learning import space_of
-from gramarye.solver.space import Space, Strength
+from gramarye.solver.space import PATIENCE, Space, Strength
 
-_SHOWN = 20
+__tracebackhide__ = True
+
+
+def assert_consistent(subject: Space | CorpusLike, **options: Any) -> Hypothesis:
+    """Assert that some grammar fits, and return one."""
+    space = space_of(subject, options)
+    if not space.is_consistent():
+        raise AssertionError(f"there is no solution: {space.some_conflict(PATIENCE).cause}")
+    return space.hypothesis()
+
+
+def assert_inconsistent(subject: Space | CorpusLike, **options: Any) -> list[int]:
+    """Assert that no grammar fits, and return the lines of a conflict."""
+    space = space_of(subject, options)
+    if space.is_consistent():
+        raise AssertionError(f"this grammar fits:\n{space.hypothesis()}")
+    return space.some_conflict(PATIENCE).lines
 
 
 def assert_unique(
-    subject: Space | CorpusLike, *, up_to: Strength = "renaming", **options: Any
+    subject: Space | CorpusLike,
+    *,
+    up_to: Strength = "renaming",
+    max_length: int = LENGTH,
+    **options: Any,
 ) -> Hypothesis:
-    """Assert that a space, or a corpus learned with ``options``, has one solution, and return it.
+    """Assert that there is just one solution, and return it.
 
-    >>> assert_unique(["John:e loves:<e,<e,t>> Mary:e"])
+    >>> assert_unique(["John runs"])
     Traceback (most recent call last):
     AssertionError: the solution is not unique up to renaming; two rivals differ in
-      word   one...
+      word  rival 1  rival 2
+      John  ...
+    They derive the same sentences up to 8 words.
     """
-    __tracebackhide__ = True
     space = space_of(subject, options)
-    rivals = space.rivals(up_to)
+    assert_consistent(space)
+    rivals = space.rivals(up_to, max_length=max_length)
     if not rivals:
-        cause = space.cause() or "no assignment of slashes fits, as some category must stay basic"
-        raise AssertionError(f"there is no solution: {cause}")
+        raise AssertionError("there is no assignment of slashes, as some category must stay basic")
     if len(rivals) > 1:
-        rows = _differences(rivals[0].lexicon, rivals[1].lexicon)
+        decision = space.decide(*rivals, max_length=max_length)
         raise AssertionError(
-            f"the solution is not unique up to {up_to}; two rivals differ in\n{rows}"
+            f"the solution is not unique up to {up_to}; two rivals differ in\n{decision}"
         )
     return rivals[0]
 
 
-def _differences(one: Lexicon, other: Lexicon) -> str:
-    rows = [
-        (word, ", ".join(map(str, one[word])), ", ".join(map(str, other[word])))
-        for word in one.words
-        if set(one[word]) != set(other[word])
-    ]
-    lines = table([("word", "one", "the other"), *rows[:_SHOWN]])
-    if len(rows) > _SHOWN:
-        lines.append(f"and {len(rows) - _SHOWN:,} more words")
-    return "\n".join(f"  {line}" for line in lines)
+def assert_learns(
+    subject: Space | CorpusLike,
+    target: LexiconLike,
+    *,
+    max_length: int = LENGTH,
+    best: bool = False,
+    **options: Any,
+) -> Hypothesis:
+    """Assert that the hypothesis learned, or the ``best``, has a target's language."""
+    space = space_of(subject, options)
+    found = assert_consistent(space)
+    found = space.best(max_length=max_length).hypothesis if best else found
+    result = compare(
+        found.lexicon, Lexicon.of(target), max_length=max_length, timeout=space.search.timeout
+    )
+    faults = [f"derives '{result.only_first}'"] * bool(result.only_first)
+    faults += [f"does not derive '{result.only_second}'"] * bool(result.only_second)
+    if faults:
+        raise AssertionError(
+            f"unlike the target, the learned grammar {' and '.join(faults)}:\n{found}"
+        )
+    return found

@@ -1,0 +1,114 @@
+"""Teaching sets: a small corpus from which a given language is learned."""
+
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from gramarye.base.deadline import time_limit
+from gramarye.base.errors import Inconsistent, InputError
+from gramarye.base.progress import task, track
+from gramarye.grammar.classes import check
+from gramarye.grammar.corpus import Corpus
+from gramarye.grammar.lexicon import Lexicon, LexiconLike
+from gramarye.grammar.sentence import Sentence
+from gramarye.grammar.tokens import sentence_of
+from gramarye.solver.inclusion import LENGTH, difference
+from gramarye.solver.learning import learn
+
+#: How many most general hypotheses are checked, beside the one that ``learn`` gives.
+_RIVALS = 200
+#: With more words than this, or several categories for one, rivals are too slow to come by.
+_RIGID_WORDS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Teaching:
+    """A corpus from which :func:`gramarye.learn`, with this ``k``, gets the target's language.
+
+    That holds up to ``max_length`` words. If ``unique``, it holds for every most general
+    hypothesis, and so for every engine and seed.
+    """
+
+    corpus: Corpus
+    k: int
+    max_length: int
+    unique: bool
+
+
+def teach(
+    lexicon: LexiconLike,
+    *,
+    typed: bool = False,
+    max_length: int = LENGTH,
+    timeout: float | None = None,
+) -> Teaching:
+    r"""Give the learner a shortest sentence that it gets wrong, until there is none.
+
+    A negative example is given only where no positive one is missing. Then each example that the
+    others make needless is taken out.
+
+    >>> print(teach({"a": "S", "b": r"S\S"}).corpus)
+    a
+    a b
+    """
+    with time_limit(timeout):
+        target = Lexicon.of(lexicon)
+        teacher = _Teacher(target, typed, max_length)
+        first = difference(teacher.language, Lexicon([]), max_length)
+        if first is None:
+            raise InputError(
+                f"it derives no sentence of up to {max_length} words", source=target.source
+            )
+        examples = [sentence_of(first, typed)]
+        with task("Teaching") as progress:
+            while lesson := teacher.lesson(examples):
+                examples.append(lesson)
+                progress.done += 1
+        unique = teacher.unique
+        for example in track(
+            sorted(examples, key=lambda s: (not s.negative, -len(s.words))), "Pruning"
+        ):
+            fewer = [each for each in examples if each is not example]
+            words = {label for each in fewer if not each.negative for label in each.labels}
+            if (
+                all(words.issuperset(each.labels) for each in examples)
+                and not teacher.lesson(fewer)
+                and teacher.unique >= unique
+            ):
+                examples, unique = fewer, teacher.unique
+    return Teaching(teacher.corpus(examples), teacher.k, max_length, unique)
+
+
+class _Teacher:
+    def __init__(self, target: Lexicon, typed: bool, max_length: int) -> None:
+        self.typed = typed
+        self.max_length = max_length
+        self.language = target.with_types() if typed else target
+        classes = check(target)
+        if typed and classes.clashes:
+            cause = f"{classes.clashes[0]} has two categories of one type, which types cannot teach"
+            raise InputError(cause, source=target.source)
+        self.k = 1 if typed else classes.k
+        self.rivals = _RIVALS if typed or (self.k == 1 and len(target) <= _RIGID_WORDS) else 0
+        self.unique = False
+
+    def corpus(self, examples: list[Sentence]) -> Corpus:
+        ordered = sorted(examples, key=lambda each: (each.negative, len(each.words)))
+        return Corpus.of(ordered, input="typed" if self.typed else "plain")
+
+    def lesson(self, examples: list[Sentence]) -> Sentence | None:
+        """An example that some hypothesis for these gets wrong."""
+        space = learn(self.corpus(examples), k=self.k)
+        if not space.is_consistent():
+            raise Inconsistent(
+                "no corpus teaches this language from types, which do not tell two of its basic "
+                "categories apart"
+            )
+        rivals = islice(space.hypotheses(most_general=True), self.rivals)
+        checked, negative = 0, None
+        for hypothesis in chain([space.hypothesis()], rivals):
+            checked += 1
+            if missing := difference(self.language, hypothesis.language, self.max_length):
+                return sentence_of(missing, self.typed)
+            negative = negative or difference(hypothesis.language, self.language, self.max_length)
+        self.unique = checked <= self.rivals
+        return sentence_of(negative, self.typed, True) if negative else None

@@ -1,0 +1,32 @@
+"""How small a language is, where its sentences are too many to count."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from gramarye.grammar.category import Category
+from gramarye.grammar.language import derivations_by_length
+from gramarye.grammar.lexicon import Lexicon
+from gramarye.grammar.sentence import Sentence
+
+#: The nats that it takes to state one more subcategory: its slash and its two parts.
+_SUBCATEGORY = 6.0
+
+
+def lengths_of(sentences: Iterable[Sentence], max_length: int) -> Counter[int]:
+    """How many positive examples have each length up to a limit."""
+    return Counter(n for s in sentences if not s.negative and (n := len(s.words)) <= max_length)
+
+
+def cost(lexicon: Lexicon, lengths: Mapping[int, int]) -> float:
+    """The negative log-likelihood of a lexicon and of examples of these lengths, in nats.
+
+    An example is one of the equally likely derivations of its length, so a smaller language
+    explains it better. The lexicon's own cost keeps a rare word from getting a category of its
+    own only because that would leave the language a little smaller.
+    """
+    totals = derivations_by_length(lexicon, max(lengths, default=1))
+    data = sum(count * math.log(totals[length] or 1) for length, count in lengths.items())
+    uses: Counter[Category] = Counter(category for _, category in lexicon)
+    choices = sum(count * math.log(len(lexicon) / count) for count in uses.values())
+    return data + choices + _SUBCATEGORY * len(lexicon.subcategories())
