@@ -75,8 +75,8 @@ def reach(data, seconds, engines):
             cells = []
             for words in 5, 15, 60, 200:
                 lexicon, best = gramarye.Lexicon(gold.entries[:words]), 0
-                for size in (2, 5, 20, 100, 1000, 20_000):
-                    corpus = list(gramarye.generate(lexicon, sample=size, max_length=10))
+                for size in (1, 2, 3, 5, 10, 20, 100, 1000, 20_000):
+                    corpus = list(gramarye.generate(lexicon, sample=size, max_length=6))
                     try:
                         getattr(gramarye.learn(corpus, engine=engine, timeout=seconds), question)()
                     except gramarye.Unknown:

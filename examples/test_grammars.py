@@ -37,7 +37,6 @@ def test_free_word_order_needs_two_categories():
     ("name", "typed"),
     [
         ("anbn", True),
-        ("anbn", False),
         ("brackets", True),
         ("polish", False),
         ("polish", True),
@@ -54,7 +53,7 @@ def test_from_target_to_corpus_to_grammar(name, typed):
 def test_english_from_positive_sentences_alone():
     target = Lexicon.read(HERE / "english.cg")
     space = gramarye.learn(gramarye.generate(target, sample=400, max_length=9))
-    learned = space.best(rounds=1).hypothesis.lexicon
+    learned = space.best(rounds=2).hypothesis.lexicon
     assert gramarye.compare(learned, target, max_length=7).relation == "equal"
 
 

@@ -103,7 +103,7 @@ def experiment(
             for class_, order, words, told, number, first in product(
                 _classes(given, classes, known),
                 orders,
-                vocabulary or [None],
+                list(vocabulary) or [0],
                 known,
                 range(seed, seed + seeds),
                 range(0, points, _STRETCH),

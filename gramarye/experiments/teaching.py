@@ -1,10 +1,11 @@
 """Teaching sets: a small corpus from which a given language is learned."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 
 from gramarye.base.deadline import time_limit
-from gramarye.base.errors import Inconsistent, InputError
+from gramarye.base.errors import Inconsistent, InputError, Unknown
 from gramarye.base.progress import task, track
 from gramarye.grammar.classes import check
 from gramarye.grammar.corpus import Corpus
@@ -18,6 +19,7 @@ from gramarye.solver.learning import learn
 _RIVALS = 200
 #: With more words than this, or several categories for one, rivals are too slow to come by.
 _RIGID_WORDS = 8
+_PRUNING_SECONDS = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +45,8 @@ def teach(
 ) -> Teaching:
     r"""Give the learner a shortest sentence that it gets wrong, until there is none.
 
-    A negative example is given only where no positive one is missing. Then each example that the
-    others make needless is taken out.
+    A negative example is given only to a hypothesis that lacks no positive one. Then each example
+    that the others make needless is taken out, the negative ones first.
 
     >>> print(teach({"a": "S", "b": r"S\S"}).corpus)
     a
@@ -64,17 +66,13 @@ def teach(
                 examples.append(lesson)
                 progress.done += 1
         unique = teacher.unique
-        for example in track(
-            sorted(examples, key=lambda s: (not s.negative, -len(s.words))), "Pruning"
-        ):
-            fewer = [each for each in examples if each is not example]
-            words = {label for each in fewer if not each.negative for label in each.labels}
-            if (
-                all(words.issuperset(each.labels) for each in examples)
-                and not teacher.lesson(fewer)
-                and teacher.unique >= unique
-            ):
-                examples, unique = fewer, teacher.unique
+        order = sorted(examples, key=lambda each: (not each.negative, -len(each.words)))
+        with suppress(Unknown):  # At the time limit, what has been pruned so far still teaches.
+            for example in track(order, "Pruning"):
+                fewer = [each for each in examples if each is not example]
+                words = {label for each in fewer if not each.negative for label in each.labels}
+                if words.issuperset(example.labels) and teacher.suffice(fewer, unique):
+                    examples, unique = fewer, teacher.unique
     return Teaching(teacher.corpus(examples), teacher.k, max_length, unique)
 
 
@@ -104,11 +102,18 @@ class _Teacher:
                 "categories apart"
             )
         rivals = islice(space.hypotheses(most_general=True), self.rivals)
-        checked, negative = 0, None
+        checked = 0
         for hypothesis in chain([space.hypothesis()], rivals):
             checked += 1
-            if missing := difference(self.language, hypothesis.language, self.max_length):
-                return sentence_of(missing, self.typed)
-            negative = negative or difference(hypothesis.language, self.language, self.max_length)
+            pair = self.language, hypothesis.language
+            for negative, (one, other) in (False, pair), (True, pair[::-1]):
+                if words := difference(one, other, self.max_length):
+                    return sentence_of(words, self.typed, negative)
         self.unique = checked <= self.rivals
-        return sentence_of(negative, self.typed, True) if negative else None
+        return None
+
+    def suffice(self, examples: list[Sentence], unique: bool) -> bool:
+        """Whether it is soon seen that these teach the language, and every rival if ``unique``."""
+        with suppress(Unknown), time_limit(_PRUNING_SECONDS):
+            return not self.lesson(examples) and self.unique >= unique
+        return False

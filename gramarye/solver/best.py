@@ -109,7 +109,7 @@ def improve_rigid(contest: Contest, problem: RigidProblem, rounds: int | None) -
     for number in islice(count(), rounds):
         width = 4 * 3**number
         for rank, each in enumerate(tied):
-            for state in () if each.complete else each.run(width * 3 ** max(0, 3 - rank)):
+            for state in () if each.complete else each.run(width * (6 if rank < 3 else 1)):
                 contest.offer(state)
         found = beam.run(width)
         for state in found:

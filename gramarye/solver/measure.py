@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from gramarye.grammar.category import Category
 from gramarye.grammar.language import derivations_by_length
@@ -18,6 +18,11 @@ def lengths_of(sentences: Iterable[Sentence], max_length: int) -> Counter[int]:
     return Counter(n for s in sentences if not s.negative and (n := len(s.words)) <= max_length)
 
 
+def surprise(totals: Sequence[int], lengths: Mapping[int, int]) -> float:
+    """The nats that it takes to pick each example among the derivations of its length."""
+    return sum(count * math.log(totals[length] or 1) for length, count in lengths.items())
+
+
 def cost(lexicon: Lexicon, lengths: Mapping[int, int]) -> float:
     """The negative log-likelihood of a lexicon and of examples of these lengths, in nats.
 
@@ -25,8 +30,7 @@ def cost(lexicon: Lexicon, lengths: Mapping[int, int]) -> float:
     explains it better. The lexicon's own cost keeps a rare word from getting a category of its
     own only because that would leave the language a little smaller.
     """
-    totals = derivations_by_length(lexicon, max(lengths, default=1))
-    data = sum(count * math.log(totals[length] or 1) for length, count in lengths.items())
+    data = surprise(derivations_by_length(lexicon, max(lengths, default=1)), lengths)
     uses: Counter[Category] = Counter(category for _, category in lexicon)
     choices = sum(count * math.log(len(lexicon) / count) for count in uses.values())
     return data + choices + _SUBCATEGORY * len(lexicon.subcategories())

@@ -8,15 +8,18 @@ from itertools import islice
 from gramarye.base.deadline import time_left
 from gramarye.base.progress import track
 from gramarye.encodings.rigid import RigidProblem
+from gramarye.grammar.language import derivations_by_length
 from gramarye.grammar.lexicon import Lexicon, forest
 from gramarye.grammar.sentence import Sentence
 from gramarye.grammar.unify import unify
-from gramarye.solver.measure import cost
+from gramarye.solver.measure import surprise
 from gramarye.solver.rigid_direct import RigidDirect
 from gramarye.solver.rigid_placing import Placing
 
 #: How many of the states found for classes of words are made hypotheses.
-_KEPT = 3
+_KEPT = 8
+#: The nats that a symbol of a state counts for.
+_SYMBOL = 2
 
 
 class Beam:
@@ -72,7 +75,24 @@ class Beam:
         return list(map(self._hypothesis, self._best(held, words, lengths)[:_KEPT]))
 
     def _best(self, states: list[str], words: dict[str, None], lengths: Counter[int]) -> list[str]:
-        return sorted(states, key=lambda state: cost(self._lexicon(state, words), lengths))
+        """Small languages and short categories first, but languages take turns.
+
+        Most states are variants of a few with the same language. Ranked by cost alone, those of
+        one dead end would fill the beam.
+        """
+        sizes = {
+            state: derivations_by_length(self._lexicon(state, words), max(lengths, default=1))
+            for state in states
+        }
+        languages: dict[tuple[int, ...], list[str]] = {}
+        for state in sorted(states, key=lambda s: surprise(sizes[s], lengths) + _SYMBOL * len(s)):
+            languages.setdefault(tuple(sizes[state]), []).append(state)
+        turns = {
+            state: rank * place**2
+            for rank, variants in enumerate(languages.values(), 1)
+            for place, state in enumerate(variants, 1)
+        }
+        return sorted(turns, key=turns.__getitem__)
 
     def _hypothesis(self, state: str) -> str:
         """What the parses alone make of a state, without the guess of classes."""

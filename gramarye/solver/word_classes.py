@@ -30,7 +30,7 @@ def guesses(sentences: Sequence[tuple[str, ...]]) -> list[Classes]:
         levels = _merges(contexts)
         best = min(range(len(levels)), key=lambda level: _cost(follows, levels[level]))
         classes = levels[max(0, best - still)]
-    near = [best + step for step in (0, -1, -2, 1, -4, -8, 2) if 0 < best + step < len(levels)]
+    near = [best + step for step in (0, -1, -2, -4, -8, 1, 2) if 0 < best + step < len(levels)]
     return [[[words[number] for number in members] for members in levels[level]] for level in near]
 
 
