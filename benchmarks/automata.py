@@ -50,7 +50,7 @@ def main():
     ):
         accepted, seconds = timed(lambda accepts=accepts: sum(map(accepts, sentences)))
         assert accepted == len(sentences)
-        row(f"Recognising {accepted:,} sentences with {name}", f"{seconds:.2f}")
+        row(f"Recognising {accepted:,} sentences with {name}", f"{seconds:.3f}")
 
 
 if __name__ == "__main__":

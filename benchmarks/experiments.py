@@ -40,13 +40,17 @@ def main():
             other.write(folder / "b.cg")
             command = ours("compare", folder / "a.cg", folder / "b.cg", "--max-length", 10)
             (run,) = side_by_side(command, codes=(0, 1))
-            row(label, run.output.split(",")[0], run)
+            row(label, run.output.split(",")[0], f"{run.seconds:.2f} s")
         heading("100-point curve", "Time", "One `count`", "Ratio")
         for jobs in 1, 2:
             curve = "--points", 100, "--seeds", 1, "--jobs", jobs, "-o", folder / str(jobs)
             (run,) = side_by_side(ours("experiment", options.typed, *curve), repeats=1)
             (count,) = side_by_side(ours("count", options.typed))
-            row(f"`--jobs {jobs}`", run, count, f"{run.seconds / count.seconds:.1f}")
+            row(
+                f"`--jobs {jobs}`",
+                *(f"{r.seconds:.2f} s" for r in (run, count)),
+                f"{run.seconds / count.seconds:.1f}",
+            )
 
 
 if __name__ == "__main__":

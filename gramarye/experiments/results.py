@@ -1,5 +1,6 @@
 """An experiment's rows as a spreadsheet, a plot and a table."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import median_low
@@ -67,11 +68,8 @@ def summary(rows: Rows) -> list[tuple[str, ...]]:
         )
     ]
     for name, group in _settings(rows).items():
-        curves: dict[object, list[dict[str, Any]]] = {}
-        for row in group:
-            curves.setdefault((row["source"], row["seed"]), []).append(row)
-        ends = [curve[-1] for curve in curves.values()]
-        needed = sorted(_needed(curve) for curve in curves.values() if curve[-1]["converged"])
+        ends = [run[-1] for run in _runs(group)]
+        needed = sorted(_needed(run) for run in _runs(group) if run[-1]["converged"])
         judged = any(row["converged"] is not None for row in group)
         converged = f"{len(needed)} of {len(ends)}" if judged else "-"
         when = f"{median_low(needed)} ({needed[0]} to {needed[-1]})" if needed else "-"
@@ -98,23 +96,26 @@ def _mean(rows: Rows, key: str, form: str) -> str:
     return "-" if None in values else format(sum(values) / len(values), form)
 
 
-def _curve(rows: Rows, key: str) -> dict[int, list[float]]:
-    values: dict[int, list[Any]] = {}
+def _runs(rows: Rows) -> list[list[dict[str, Any]]]:
+    runs: dict[object, list[dict[str, Any]]] = {}
     for row in rows:
-        values.setdefault(row["sentences"], []).append(row[key])
-    if key == "converged":
-        # A run that has had its whole language stays as it ended.
-        ends = {(row["source"], row["seed"]): row for row in rows}.values()
-        for size, flags in values.items():
-            flags += [end[key] for end in ends if end["sentences"] < size]
-        return {
-            n: [sum(map(bool, flags)) / len(flags)]
-            for n, flags in values.items()
-            if set(flags) != {None}
-        }
-    # The mean of only the counts that were quick would be too low.
-    whole = {n: each for n, each in values.items() if key != "size_log10" or None not in each}
-    return {n: known for n, each in whole.items() if (known := [v for v in each if v is not None])}
+        runs.setdefault((row["source"], row["seed"]), []).append(row)
+    return list(runs.values())
+
+
+def _curve(rows: Rows, key: str) -> dict[int, list[float]]:
+    """The values at each number of sentences. A run stays as it was until its next point."""
+    curve, runs = {}, _runs(rows)
+    for size in sorted({row["sentences"] for row in rows}):
+        reached = (run[: bisect(run, size, key=lambda row: row["sentences"])] for run in runs)
+        values = [run[-1][key] for run in reached if run]
+        known = [value for value in values if value is not None]
+        if known and key == "converged":
+            curve[size] = [sum(known) / len(values)]
+        # The mean of only the counts that were quick would be too low.
+        elif known and (key != "size_log10" or known == values):
+            curve[size] = known
+    return curve
 
 
 def write(rows: Rows, folder: Path) -> None:

@@ -14,7 +14,7 @@ def curves(
 ) -> dict[str, bytes]:
     """A panel for each title with a line for each name: the mean, in a band from least to most."""
     from matplotlib.figure import Figure
-    from matplotlib.ticker import NullFormatter, ScalarFormatter
+    from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
     columns = min(3, len(panels))
     rows = -(-len(panels) // columns)
@@ -23,7 +23,7 @@ def curves(
     handles = {}
     for place, (title, lines) in enumerate(panels.items(), 1):
         axes = figure.add_subplot(rows, columns, place, title=title, xlabel=across, xscale="log")
-        axes.xaxis.set(major_formatter=ScalarFormatter(), minor_formatter=NullFormatter())
+        axes.xaxis.set(major_formatter=StrMethodFormatter("{x:g}"), minor_formatter=NullFormatter())
         axes.grid(alpha=0.25)
         for name, curve in lines.items():
             xs, colour = sorted(curve), f"C{names.index(name) % 10}"

@@ -16,8 +16,8 @@ from gramarye.solver.engine import Engine, tally
 
 #: An engine lists the assignments of a part this small to count them; a larger one is split.
 _LISTED_VARIABLES = 6
-#: The most hypotheses of one part that are listed for a count.
-_LISTED_HYPOTHESES = 10_000
+#: The most hypotheses of one part that are listed for a count, and their constraints in all.
+_LISTED_HYPOTHESES, _LISTED_PARSES = 5000, 100_000
 
 
 class TypedEngine(Engine[TypedProblem, Substitution]):
@@ -138,7 +138,8 @@ class PartwiseEngine(TypedEngine):
         total = 1
         for part in track(self.parts(most_general), "Counting"):
             try:
-                total *= tally(self.hypotheses_of(part, most_general), _LISTED_HYPOTHESES)
+                most = min(_LISTED_HYPOTHESES, _LISTED_PARSES // len(part.constraints))
+                total *= tally(self.hypotheses_of(part, most_general), most)
             except Unknown as unknown:
                 found = unknown.partial["at_least"]
                 assert isinstance(found, int)
