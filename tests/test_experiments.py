@@ -89,6 +89,9 @@ def test_open_slashes_follow_the_forced_ones():
 def test_learn_best(cli, file):
     found = cli("learn", file(map(str, NINE)), "--best", "--max-length", 6, "--json").json
     assert (found["optimal"], found["measure"], found["value"]) == (True, "count", 9)
+    assert_learns(NINE, PAPER, max_length=6, best=True)
+    learned = gramarye.learn(NINE, best=True).hypothesis().lexicon
+    assert gramarye.compare(learned, PAPER, max_length=6).relation == "equal"
 
 
 def test_rivals_get_a_deciding_sentence(cli, file):

@@ -1,6 +1,6 @@
 """The rigid engines against each other and against brute force."""
 
-from itertools import combinations
+from itertools import combinations, count
 
 import pytest
 from hypothesis import assume, given, settings
@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import gramarye
 from gramarye import Lexicon
-from gramarye.solver import rigid_listing, rigid_z3
+from gramarye.solver import rigid_finding, rigid_listing, rigid_z3
 from tests import rigid_oracle as oracle
 from tests.samples import ENGINES, categories, trees
 
@@ -151,3 +151,17 @@ def test_exports_are_satisfiable_just_where_there_is_a_grammar(positives, negati
         lines = space.export(to).splitlines()
         solver.from_string("\n".join(line for line in lines if not line.startswith("c ")) + "\n")
         assert (solver.check() == z3.sat) == space.is_consistent()
+
+
+@settings(max_examples=40)
+@given(corpora, negatives)
+def test_a_search_that_keeps_running_out_of_budget(positives, negatives):
+    check, calls = rigid_finding._Solver.check, count()
+
+    def reluctant(solver, lines, budget):
+        return check(solver, lines, budget) if next(calls) % 12 < 3 else None
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(rigid_finding._Solver, "check", reluctant)
+        found = learn(positives, negatives).is_consistent()
+    assert found == bool(oracle.hypotheses(positives, negatives))

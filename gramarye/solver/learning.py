@@ -25,6 +25,7 @@ def learn(
     direction: Direction | None = None,
     assume: str | Iterable[str] = (),
     repair: bool = False,
+    best: bool = False,
     engine: EngineName = "auto",
     input: Kind | None = None,
     chars: bool = False,
@@ -47,6 +48,7 @@ def learn(
         direction: ``forward`` or ``backward``, for unidirectional grammars only.
         assume: Further constraints, such as ``x5 = \``.
         repair: First drop the fewest sentences that leave a grammar.
+        best: Make :meth:`Space.hypothesis` that of :meth:`Space.best`.
         engine: ``auto``, ``z3``, ``csp`` or ``reference``.
         input: What the lines hold, where that is not to be told from them.
         chars: Make each character a word.
@@ -55,7 +57,7 @@ def learn(
         seed: Fixes the solver's random choices.
     """
     with time_limit(timeout):
-        search = Search(engine, timeout, seed)
+        search = Search(engine, timeout, seed, best)
         assumed = (assume,) if isinstance(assume, str) else tuple(assume)
         choose("class", class_, "rigid", "typed", None)
         if k != "least" and not (isinstance(k, int) and 1 <= k <= limits.CATEGORIES_OF_A_WORD):

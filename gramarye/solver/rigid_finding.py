@@ -218,7 +218,7 @@ class _Solver:
     def check(self, lines: list[int], budget: int) -> bool | None:
         """Whether these examples have a grammar of this sort; None if the budget ran out."""
         finder, encoding = self.finder, self.encoding
-        for line in [*finder.core, *lines]:
+        for line in [*finder.core, *lines, *(line for line, _ in finder.forbidden)]:
             if line not in self.lines:
                 sentence = finder.sentences[line]
                 self.lines.add(line)

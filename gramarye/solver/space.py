@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import wraps
+from functools import cached_property, wraps
 from itertools import islice
 from typing import Any, Concatenate, Literal, ParamSpec, Self, TypeVar
 
@@ -42,6 +42,7 @@ class Search:
     engine: EngineName = "auto"
     timeout: float | None = None
     seed: int = 0
+    best: bool = False
 
     def __post_init__(self) -> None:
         choose("engine", self.engine, "auto", "z3", "csp", "reference")
@@ -141,7 +142,11 @@ class Space(ABC):
     def hypothesis(self) -> Hypothesis:
         """One hypothesis. Raises :class:`gramarye.Inconsistent` if there is none."""
         self._require_grammar()
-        return self._hypothesis(self._engine.first)
+        return self._best.hypothesis if self.search.best else self._hypothesis(self._engine.first)
+
+    @cached_property
+    def _best(self) -> Best:
+        return self.best()
 
     def hypotheses(
         self, *, most_general: bool = False, limit: int | None = None
