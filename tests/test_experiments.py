@@ -95,7 +95,7 @@ def test_learn_best(cli, file):
 
 
 def test_rivals_get_a_deciding_sentence(cli, file):
-    space = gramarye.learn(typed("John loves Mary", "John runs fast"))
+    space = gramarye.learn(typed("John loves Mary", "John runs", "John runs fast"))
     one, other = space.rivals()
     decision = space.decide(one, other)
     verdicts = [each.language.accepts(decision.sentence.labels) for each in (one, other)]
