@@ -10,6 +10,7 @@ from gramarye.automata import Automaton, Pair, unparse, unparse_single
 from gramarye.base.errors import InputError
 from gramarye.cli.options import Common, Learning, LexiconFile, NotationOption, check_output
 from gramarye.cli.terminal import emit, emit_json, tell
+from gramarye.experiments.trace import Trace
 from gramarye.grammar.lexicon import Lexicon
 from gramarye.render.picture import format_of
 
@@ -55,12 +56,7 @@ def automaton(
         )
     if not any(part.transitions for part in found.parts):
         tell("note: no sentence uses any of this, so all is useless; --full shows it")
-    if output:
-        found.write(output)
-    if common.json:
-        emit_json(found.data())
-    elif not output:
-        emit(str(found))
+    _deliver(found, output, common)
 
 
 def trace(
@@ -80,6 +76,10 @@ def trace(
     if output and output.suffix.lower() not in (".html", ".htm"):
         raise InputError("the name must end in .html", source=str(output))
     found = gramarye.trace(learning.space(common), limit=limit, steps=steps)
+    _deliver(found, output, common)
+
+
+def _deliver(found: Automaton | Pair | Trace, output: Path | None, common: Common) -> None:
     if output:
         found.write(output)
     if common.json:

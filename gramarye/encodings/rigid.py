@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import chain, count, pairwise
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 from gramarye.base.deadline import time_left
 from gramarye.base.errors import InputError, quoted
@@ -22,6 +22,8 @@ from gramarye.grammar.corpus import Corpus, doubts
 from gramarye.grammar.lexicon import Lexicon
 from gramarye.grammar.sentence import Rule, Sentence, Structure
 from gramarye.grammar.unify import AXIOM, Coder, number_of, unify, variable, variables_in
+
+T = TypeVar("T")
 
 
 class Parse(NamedTuple):
@@ -120,6 +122,10 @@ class RigidProblem:
             if self._firsts.get(word) == (sentence.line, at):
                 slots[at] = slots[at][:1]
         return slots
+
+    def cells(self, values: Sequence[T], sentence: Sentence) -> tuple[tuple[T, ...], ...]:
+        """Of one value for each slot, those that each word of a sentence may use."""
+        return tuple([tuple(values[own.start : own.stop]) for own in self.choices(sentence)])
 
     def fixed(self) -> list[int]:
         """The slots of which something is known or assumed."""

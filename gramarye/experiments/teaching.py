@@ -27,7 +27,7 @@ class Teaching:
     """A corpus from which :func:`gramarye.learn`, with this ``k``, gets the target's language.
 
     That holds up to ``max_length`` words. If ``unique``, it holds for every most general
-    hypothesis, and so for every engine and seed.
+    hypothesis too.
     """
 
     corpus: Corpus

@@ -103,8 +103,8 @@ class Beam:
 
     def _next(self, state: str, sentence: Sentence, most: int) -> list[str]:
         time_left()
-        problem, terms = self.problem, state.split(" ")
-        cells = tuple([tuple(terms[own.start : own.stop]) for own in problem.choices(sentence)])
+        problem = self.problem
+        cells = problem.cells(state.split(" "), sentence)
         key = cells, sentence.structure
         if key not in self.derived:
             options = [[problem.coder.category(term) for term in cell if term] for cell in cells]

@@ -56,9 +56,7 @@ class RigidDirect(RigidEngine):
         Most sentences leave a state as it is or end it, which their own slots decide.
         """
         inert = self._inert
-        terms = state.split(" ")
-        slots = self.problem.choices(sentence)
-        key = tuple([tuple(terms[own.start : own.stop]) for own in slots]), sentence.structure
+        key = self.problem.cells(state.split(" "), sentence), sentence.structure
         if key in inert:
             return iter([state] * inert[key])
         extensions = self._extensions(state, sentence)

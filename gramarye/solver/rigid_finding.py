@@ -7,6 +7,7 @@ Failing that proves nothing, so the complete encoding has a turn too, and both b
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from itertools import chain
 from typing import Any
 
@@ -50,7 +51,7 @@ class Finder:
         self.budget = _FIRST_BUDGET
         self.memo: Memo = {}
         self.placing: Placing | None = None
-        self._solvers: dict[bool, _Solver] = {}
+        self._table: _Solver | None = None
 
     def resume(self, earlier: "Finder") -> None:
         """Start from the grammar found for this problem before it had its last examples."""
@@ -139,9 +140,7 @@ class Finder:
                 return True
             if bounded and verdict is False:
                 lines = bounded.core()
-            if False not in self._solvers:
-                self._solvers[False] = _Solver(self, Datatypes(self.problem))
-            complete = self._solvers[False]
+            complete = self._complete
             proof = complete.check(lines, self.budget)
             if proof is None:
                 proof = complete.check(self.with_witnesses(lines), 2 * self.budget)
@@ -155,14 +154,14 @@ class Finder:
                 self.budget *= 2
                 if self.budget > before[0] * _PATIENCE and self._postpone():
                     self.budget, self.rows = before
-                    self._solvers.pop(True, None)
+                    self._table = None
                     continue
             if bounded and limit and bounded.size >= limit:
                 if verdict is False:
                     raise Unknown(f"no grammar has at most {limit} subcategories; a larger one may")
             else:
                 self.rows += 1 + self.rows // 8
-                self._solvers.pop(True, None)
+                self._table = None
 
     def _postpone(self) -> bool:
         """Set aside the example that made the core hard: another may give a quicker proof."""
@@ -190,17 +189,21 @@ class Finder:
 
     def refute(self, lines: list[int]) -> bool | None:
         """After a proof, whether these lines have one too; None if that is not soon seen."""
-        solver = self._solvers[False]
+        solver = self._complete
         verdict = solver.check(lines, 2 * self.budget)
         if verdict is False:
             self.refuted = solver.core()
         return None if verdict is None else not verdict
 
     def _bounded(self) -> "_Solver":
-        if True not in self._solvers:
+        if self._table is None:
             sort = Bounded(self.problem, self.rows, bool(self.problem.negatives or self.avoided))
-            self._solvers[True] = _Solver(self, sort)
-        return self._solvers[True]
+            self._table = _Solver(self, sort)
+        return self._table
+
+    @cached_property
+    def _complete(self) -> "_Solver":
+        return _Solver(self, Datatypes(self.problem))
 
 
 class _Solver:

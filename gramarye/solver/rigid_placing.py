@@ -28,13 +28,9 @@ class Placing:
         self.right: dict[int, Sentence] = {}
         self._with: dict[str, list[Sentence]] | None = None
 
-    def _cells(self, sentence: Sentence) -> Cells:
-        categories = self.categories
-        return tuple([tuple(categories[r.start : r.stop]) for r in self.problem.choices(sentence)])
-
     def derivation(self, sentence: Sentence) -> Derivation | None:
         """A derivation of the sentence's string of categories."""
-        key = cells, _ = self._cells(sentence), sentence.structure
+        key = cells, _ = self.problem.cells(self.categories, sentence), sentence.structure
         if key not in self.memo:
             options = [[category for category in cell if category] for cell in cells]
             leaves = [dict.fromkeys(cell, 1) for cell in options]

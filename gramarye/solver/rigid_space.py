@@ -155,7 +155,7 @@ class RigidSpace(Space):
     def summary(self) -> Summary:
         return replace(super().summary(), k=self.setting.k)
 
-    def _explained(self) -> Explanation:
+    def _explained(self, unique: bool) -> Explanation:
         problem, text = self.problem, self.problem.coder.__getitem__
         owners = {text(name): word for name, word in sorted(problem.owners.items())}
         if not self.is_consistent():
@@ -168,7 +168,7 @@ class RigidSpace(Space):
             Entry(word, text(initial), text(now), tuple(map(text, coded.variables_in(now))))
             for word, initial, now in rows
         ]
-        return Explanation("found", self.is_unique(), owners, self.constraints(), entries)
+        return Explanation("found", unique, owners, self.constraints(), entries)
 
     def _cause(self, conflict: list[int]) -> str:
         setting = self.setting

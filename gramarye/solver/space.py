@@ -110,7 +110,7 @@ class Space(ABC):
     def _improve(self, contest: Contest, rounds: int | None) -> None: ...
 
     @abstractmethod
-    def _explained(self) -> Explanation:
+    def _explained(self, unique: bool) -> Explanation:
         """The explanation of a space, less its conflict."""
 
     @abstractmethod
@@ -286,7 +286,8 @@ class Space(ABC):
     @timed
     def explain(self, *, repair: bool = False, max_length: int = LENGTH) -> Explanation:
         """What is agreed and what is open, or what conflicts and, with ``repair``, what to drop."""
-        explanation = self._explained()
+        rivals = self.rivals() if self.is_consistent() else []
+        explanation = self._explained(len(rivals) == 1)
         if explanation.status == "none":
             found = self.some_conflict()
             explanation = replace(
@@ -295,7 +296,7 @@ class Space(ABC):
         elif not explanation.unique:
             with suppress(Unknown), time_limit(PATIENCE):
                 explanation = replace(
-                    explanation, decision=self.decide(*self.rivals(), max_length=max_length)
+                    explanation, decision=self.decide(*rivals, max_length=max_length)
                 )
         return replace(explanation, drop=self.drop()) if repair else explanation
 

@@ -127,7 +127,7 @@ class TypedSpace(Space):
     def _improve(self, contest: Contest, rounds: int | None) -> None:
         improve_typed(contest, self._engine, rounds)
 
-    def _explained(self) -> Explanation:
+    def _explained(self, unique: bool) -> Explanation:
         problem = self.problem
         owners = {f"x{variable}": word for variable, (word, _) in problem.owners.items()}
         if not self.is_consistent():
@@ -146,7 +146,7 @@ class TypedSpace(Space):
             unique_slashes = None
         return Explanation(
             "found",
-            self.is_unique(),
+            unique,
             owners,
             self.constraints(),
             entries,
