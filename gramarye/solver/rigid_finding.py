@@ -27,8 +27,6 @@ from gramarye.solver.z3_session import GaveUp, Session
 _FIRST_BUDGET = 2000
 #: With more rows than this to choose, the bounded encoding is the slower of the two.
 _MOST_ROWS = 24
-_PATIENCE = 4
-_POSTPONED = 8
 _WITNESSES = 50
 _WITNESS_WORDS = 7
 
@@ -43,7 +41,6 @@ class Finder:
         self.core: dict[int, Sentence] = {}
         #: The ways in which negative examples have been derived so far, with their lines.
         self.forbidden: list[tuple[int, Parse]] = []
-        self.postponed: set[int] = set()
         self.avoided: list[str] = []
         #: Where there is no grammar, lines that have none among themselves.
         self.refuted: list[int] = []
@@ -115,9 +112,7 @@ class Finder:
         uses = Counter(chain.from_iterable(sentence.words for sentence in waiting))
         ranks = {word: rank for rank, (word, _) in enumerate(uses.most_common())}
         waiting.sort(key=lambda s: (max(map(ranks.__getitem__, s.words)), s.negative, len(s.words)))
-        waiting.sort(
-            key=lambda s: s.negative if s.line in self.core else 2 + (s.line in self.postponed)
-        )
+        waiting.sort(key=lambda s: s.negative if s.line in self.core else 2)
         return track(waiting, "Placing words")
 
     def _ask(self, sentence: Sentence, placing: Placing) -> None:
@@ -131,7 +126,6 @@ class Finder:
         if self.problem.corpus.kind == "structures" and self.problem.setting.k == 1 and not limit:
             self.core.update((sentence.line, sentence) for sentence in self.problem.positives)
             self.rows = _MOST_ROWS + 1
-        before = self.budget, self.rows
         while True:
             lines = list(self.core)
             bounded = self._bounded() if limit or self.rows <= _MOST_ROWS else None
@@ -152,29 +146,12 @@ class Finder:
                 return True
             if not bounded or verdict is None:
                 self.budget *= 2
-                if self.budget > before[0] * _PATIENCE and self._postpone():
-                    self.budget, self.rows = before
-                    self._table = None
-                    continue
             if bounded and limit and bounded.size >= limit:
                 if verdict is False:
                     raise Unknown(f"no grammar has at most {limit} subcategories; a larger one may")
             else:
                 self.rows += 1 + self.rows // 8
                 self._table = None
-
-    def _postpone(self) -> bool:
-        """Set aside the example that made the core hard: another may give a quicker proof."""
-        line = next(reversed(self.core), None)
-        if (
-            line is None
-            or line in self.postponed
-            or len(self.postponed) >= _POSTPONED
-            or self.avoided
-        ):
-            return False
-        self.postponed.add(self.core.pop(line).line)
-        return True
 
     def with_witnesses(self, lines: list[int], without: str | None = None) -> list[int]:
         """These lines and the shortest others over their words, which make a proof far shorter.
@@ -221,7 +198,7 @@ class _Solver:
     def check(self, lines: list[int], budget: int) -> bool | None:
         """Whether these examples have a grammar of this sort; None if the budget ran out."""
         finder, encoding = self.finder, self.encoding
-        for line in [*finder.core, *lines, *(line for line, _ in finder.forbidden)]:
+        for line in [*finder.core, *lines]:
             if line not in self.lines:
                 sentence = finder.sentences[line]
                 self.lines.add(line)
