@@ -1,4 +1,7 @@
-"""gramarye learns categorial grammars from sentences."""
+"""gramarye learns grammars: categorial ones from sentences, and probabilistic ones from trees."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from gramarye.automata import unparse
 from gramarye.base.errors import Error, Inconsistent, InputError, Note, Unknown
@@ -19,6 +22,9 @@ from gramarye.solver.hypothesis import Hypothesis
 from gramarye.solver.inclusion import compare
 from gramarye.solver.learning import learn
 from gramarye.solver.space import Space
+
+if TYPE_CHECKING:
+    from gramarye import grael, treebank
 
 __version__ = "0.1.0"
 
@@ -46,9 +52,18 @@ __all__ = [
     "compare",
     "experiment",
     "generate",
+    "grael",
     "learn",
     "parse",
     "teach",
     "trace",
+    "treebank",
     "unparse",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """Import the treebank side on first use."""
+    if name not in ("grael", "treebank"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return import_module(f"{__name__}.{name}")

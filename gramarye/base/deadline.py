@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
@@ -12,12 +12,13 @@ from gramarye.base.errors import InputError, Unknown
 T = TypeVar("T")
 
 _end: ContextVar[float] = ContextVar("deadline", default=math.inf)
+_stopped: ContextVar[Sequence[bool]] = ContextVar("stopped", default=())
 
 
 def time_left() -> float:
     """Seconds until the nearest deadline. Raises :class:`Unknown` once it has passed."""
     left = _end.get() - time.monotonic()
-    if left <= 0:
+    if left <= 0 or _stopped.get():
         raise Unknown("the time limit came first")
     return left
 
@@ -33,6 +34,19 @@ def time_limit(seconds: float | None) -> Iterator[None]:
         yield
     finally:
         _end.reset(token)
+
+
+@contextmanager
+def shared() -> Iterator[None]:
+    """Threads given a copy of the enclosed context run out of time as soon as it is left."""
+    flag: list[bool] = []
+    before = _stopped.get()
+    _stopped.set(flag)
+    try:
+        yield
+    finally:
+        flag.append(True)
+        _stopped.set(before)
 
 
 def limited(search: Callable[[], Iterable[T]], seconds: float | None) -> Iterator[T]:

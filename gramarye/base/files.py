@@ -13,7 +13,8 @@ from gramarye.base.errors import InputError
 
 PathLike = str | os.PathLike[str]
 
-_LINE_END = re.compile(r"\r\n|\r|\n")
+# Files joined with cat keep a byte-order mark at the start of each.
+_LINE_START = re.compile(r"(?:\r\n?|\n)\ufeff*")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
@@ -47,17 +48,24 @@ def normalised(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def clean_text(text: str, source: str, first: int = 1) -> str:
+    """Text with composed accents and plain line ends. A control character is an error."""
+    text = _LINE_START.sub("\n", normalised(text).lstrip("\ufeff"))
+    if found := _CONTROL.search(text):
+        *before, start = text[: found.start()].split("\n")
+        line = start + text[found.start() :][:100].partition("\n")[0]
+        cause = f"the control character U+{ord(found[0]):04X} is not text; is this UTF-8?"
+        number = first + len(before)
+        raise InputError(cause, source=source, line=number, text=line, column=len(start))
+    return text
+
+
 def content_lines(text: str, source: str, first: int = 1) -> Iterator[tuple[int, str]]:
     """The numbered, stripped lines of a corpus or lexicon, less comments and empty ones."""
-    for number, raw in enumerate(_LINE_END.split(normalised(text)), first):
-        # Files joined with cat keep a byte-order mark at the start of each.
-        line = raw.lstrip("\ufeff").strip()
-        if not line or line[0] == "#":
-            continue
-        if not line.isprintable() and (found := _CONTROL.search(line)):
-            cause = f"the control character U+{ord(found[0]):04X} is not text; is this UTF-8?"
-            raise InputError(cause, source=source, line=number, text=line, column=found.start())
-        yield number, line
+    for number, raw in enumerate(_LINE_START.split(normalised(text).lstrip("\ufeff")), first):
+        line = raw.strip()
+        if line and line[0] != "#":
+            yield number, line if line.isprintable() else clean_text(line, source, number)
 
 
 def protected(line: str) -> str:

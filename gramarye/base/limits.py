@@ -7,6 +7,13 @@ CATEGORIES_OF_A_WORD = 100
 #: A word can take every other word of its sentence as an argument, and learned lexicons read back.
 CATEGORY_NESTING = 2 * SENTENCE_WORDS
 
+#: Treebanks. A chart's time grows with the cube of the length, so parsing has the lower limit.
+TREE_WORDS = 20_000
+TREE_NESTING = 20_000
+PARSED_WORDS = 400
+#: A model or a checkpoint, unpacked.
+MODEL_BYTES = 4 * 2**30
+
 #: Rule applications in the packed parses of one sentence, or of one lexicon up to a length.
 FOREST_STEPS = 2_000_000
 #: Hypotheses, assignments or patterns of words that a search may hold at once.

@@ -79,7 +79,7 @@ def _answer(work: Callable[[], int | None], common: Common, name: str) -> int:
 
 
 #: Commands whose JSON is one record a line, all of one kind.
-_STREAMS = ("list_", "parse", "generate")
+_STREAMS = ("list_", "parse", "generate", "worst_case")
 
 
 def _report_unknown(unknown: Unknown, as_json: bool, stream: bool) -> None:

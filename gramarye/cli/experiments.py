@@ -4,7 +4,7 @@ import os
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -12,7 +12,16 @@ import gramarye
 from gramarye.base.errors import InputError, Unknown
 from gramarye.base.files import write_file
 from gramarye.cli import terminal
-from gramarye.cli.options import Common, Learning, LexiconFile, MaxLength, check_output
+from gramarye.cli.options import (
+    Common,
+    Learning,
+    LexiconFile,
+    MaxLength,
+    Scheduler,
+    check_output,
+    numbers,
+    values,
+)
 from gramarye.cli.terminal import emit, emit_json, tell
 from gramarye.experiments import results
 from gramarye.grammar.sentence import Sentence
@@ -109,16 +118,6 @@ def _question(sentence: Sentence) -> bool:
                 return answer[0] == "y"
 
 
-def _values(text: str) -> list[Any]:
-    return [int(v) if v.isdecimal() else v for v in text.replace(",", " ").split()]
-
-
-def _numbers(option: str, text: str) -> list[int]:
-    if not all(isinstance(value, int) for value in _values(text)):
-        raise InputError(f"{option} takes numbers separated by commas, not {text}")
-    return _values(text)
-
-
 def experiment(
     common: Common,
     output: Annotated[Path, Option("--output", "-o", metavar="FOLDER", help="Where results go.")],
@@ -143,6 +142,7 @@ def experiment(
     ] = None,
     patience: Annotated[float, Option(metavar="SECONDS", help="Time for each count.")] = 1.0,
     jobs: Annotated[int, Option(metavar="N", help="Processes.")] = os.cpu_count() or 1,
+    scheduler: Scheduler = None,
 ) -> None:
     """Measure learning curves, as a table and a plot. Run it again to resume.
 
@@ -152,10 +152,10 @@ def experiment(
         source,
         output,
         random=random,
-        classes=_values(classes),
-        orders=_values(orders) or ["random"],
-        vocabulary=_numbers("--vocabulary", vocabulary),
-        known=_numbers("--known", known) or [0],
+        classes=values(classes),
+        orders=values(orders) or ["random"],
+        vocabulary=numbers("--vocabulary", vocabulary),
+        known=numbers("--known", known) or [0],
         seeds=seeds,
         sentences=sentences,
         points=points,
@@ -163,6 +163,7 @@ def experiment(
         rounds=rounds,
         patience=patience,
         jobs=jobs,
+        scheduler=scheduler,
         seed=common.seed,
     )
     if common.json:

@@ -19,6 +19,9 @@ NotationOption = Annotated[
     Notation,
     Option(help="On screen and in pictures, paper shows a free slash as x5<e,t>, and S as t."),
 ]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
+]
 MaxLength = Annotated[int, Option(metavar="N", help="Compare sentences of up to N words.")]
 MostGeneral = Annotated[
     bool, Option("--most-general", help="Only hypotheses that are no instance of another.")
@@ -86,6 +89,18 @@ class Learning(Reading, _Corpus):
         return gramarye.learn(seed=common.seed, **options)
 
 
+def values(text: str) -> list[Any]:
+    """The items of an option that takes several."""
+    return [int(v[:18]) if v.isdecimal() else v for v in text.replace(",", " ").split()]
+
+
+def numbers(option: str, text: str) -> list[int]:
+    """The same, where all must be numbers."""
+    if not all(isinstance(value, int) for value in values(text)):
+        raise InputError(f"{option} takes numbers separated by commas, not {text}")
+    return values(text)
+
+
 def check_output(output: Path | None, *inputs: Path | None) -> None:
     """Refuse, before any work, an output that cannot be written or would replace an input."""
     if output is None or str(output) == "-":
@@ -94,7 +109,11 @@ def check_output(output: Path | None, *inputs: Path | None) -> None:
         raise InputError("cannot write it: it is a folder", source=str(output))
     if not os.path.isdir(output.parent):
         raise InputError("cannot write it: its folder does not exist", source=str(output))
-    if os.path.exists(output) and any(
-        i and os.path.exists(i) and output.samefile(i) for i in inputs
-    ):
-        raise InputError("this is an input; choose another name for the output", source=str(output))
+    place = Path(os.path.realpath(output))
+    for other in filter(None, inputs):
+        linked = os.path.isfile(output) and os.path.exists(other) and output.samefile(other)
+        if linked or (str(other) != "-" and place == Path(os.path.realpath(other))):
+            cause = "the command already uses this file; choose another name for the output"
+            raise InputError(cause, source=str(output))
+    if not os.path.exists(output) and not os.access(place.parent, os.W_OK):
+        raise InputError("cannot write it: Permission denied", source=str(output))

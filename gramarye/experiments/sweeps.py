@@ -12,7 +12,7 @@ from gramarye.base.deadline import time_limit
 from gramarye.base.errors import InputError, choose, require
 from gramarye.base.files import PathLike, make_folder, read_text, write_file
 from gramarye.base.progress import task
-from gramarye.base.workers import finished
+from gramarye.base.workers import Workers
 from gramarye.experiments import results
 from gramarye.experiments.curves import Class, Order, Row, Run, measure
 from gramarye.experiments.targets import random_lexicon
@@ -41,6 +41,7 @@ def experiment(
     rounds: int | None = None,
     patience: float = 1.0,
     jobs: int = 1,
+    scheduler: str | None = None,
     seed: int = 0,
     timeout: float | None = None,
 ) -> list[Row]:
@@ -63,6 +64,7 @@ def experiment(
         rounds: Of :meth:`Space.best`; 0 takes the first hypothesis. 2 for a target, 0 for a corpus.
         patience: Seconds for a count at one point, after which its cell stays empty.
         jobs: Processes. With more than one, guard a script by ``if __name__ == "__main__"``.
+        scheduler: The address of a Dask cluster, to run there instead.
         seed: The first of the seeds.
         timeout: Seconds for the whole. What has been finished is kept.
     """
@@ -109,7 +111,7 @@ def experiment(
                 range(0, points, _STRETCH),
             )
         ]
-        rows = _rows(runs, Path(output), jobs)
+        rows = _rows(runs, Path(output), jobs, scheduler)
     if not rows:
         raise InputError("these settings leave no sentence to learn from")
     results.write(rows, Path(output))
@@ -146,7 +148,7 @@ def _classes(
     return asked or ["typed" if given.kind == "typed" else "rigid"]
 
 
-def _rows(runs: list[Run], folder: Path, jobs: int) -> list[Row]:
+def _rows(runs: list[Run], folder: Path, jobs: int, scheduler: str | None) -> list[Row]:
     make_folder(folder / "runs")
     paths = {
         run: folder
@@ -158,8 +160,8 @@ def _rows(runs: list[Run], folder: Path, jobs: int) -> list[Row]:
     waiting = sorted(
         (run for run in paths if not paths[run].exists()), key=lambda run: -run.stretch[0]
     )
-    with task("Measuring", len(waiting)) as progress:
-        for run, rows in finished(measure, waiting, jobs):
+    with task("Measuring", len(waiting)) as progress, Workers(jobs, scheduler) as workers:
+        for run, rows in workers.finished(measure, waiting):
             write_file(paths[run], json.dumps(rows))
             progress.done += 1
     found = []

@@ -1,6 +1,7 @@
 """Self-contained HTML, from templates that escape all that they are given."""
 
-from collections.abc import Sequence
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -44,6 +45,20 @@ def slides(title: str, legend: str, steps: Sequence[Slide]) -> str:
     pictures = map(inline, render(graphs, "svg"))
     page: str = _template("slides.html").render(
         title=title, legend=legend, slides=steps, picture=lambda: next(pictures)
+    )
+    return page
+
+
+def report(
+    title: str,
+    remarks: Sequence[str],
+    pictures: Mapping[str, str],
+    tables: Mapping[str, Sequence[Sequence[str]]],
+) -> str:
+    """A page of SVG pictures and of tables, each under its heading."""
+    encoded = {name: b64encode(picture.encode()).decode() for name, picture in pictures.items()}
+    page: str = _template("report.html").render(
+        title=title, remarks=remarks, pictures=encoded, tables=tables
     )
     return page
 

@@ -4,9 +4,18 @@ import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
+from typing import Any
 
 #: For each value on the horizontal axis, the measurements there.
 Curve = Mapping[int, Sequence[float]]
+Point = tuple[int, int]
+
+
+def _band(axes: Any, curve: Curve, number: int) -> Any:
+    xs, colour, style = sorted(curve), f"C{number % 10}", ("-", "--", ":")[number // 10 % 3]
+    low, high = ([end(curve[x]) for x in xs] for end in (min, max))
+    axes.fill_between(xs, low, high, color=colour, alpha=0.12, linewidth=0)
+    return axes.plot(xs, [fmean(curve[x]) for x in xs], style, color=colour, marker=".")[0]
 
 
 def curves(
@@ -26,18 +35,66 @@ def curves(
         axes.xaxis.set(major_formatter=StrMethodFormatter("{x:g}"), minor_formatter=NullFormatter())
         axes.grid(alpha=0.25)
         for name, curve in lines.items():
-            xs, colour = sorted(curve), f"C{names.index(name) % 10}"
-            style = ("-", "--", ":")[names.index(name) // 10 % 3]
-            means = [fmean(curve[x]) for x in xs]
-            (handles[name],) = axes.plot(xs, means, style, color=colour, marker=".")
-            low, high = ([end(curve[x]) for x in xs] for end in (min, max))
-            axes.fill_between(xs, low, high, color=colour, alpha=0.12, linewidth=0)
+            handles[name] = _band(axes, curve, names.index(name))
     figure.legend(handles.values(), handles, loc="outside lower center", ncols=3, frameon=False)
     pictures = {format_: io.BytesIO() for format_ in formats}
     for format_, picture in pictures.items():
         figure.savefig(picture, format=format_, dpi=110)
         figure.set_layout_engine("none")  # Once is enough, and it is most of the time.
     return {format_: picture.getvalue() for format_, picture in pictures.items()}
+
+
+def _over_time(height: float, across: str, marks: Mapping[int, str]) -> Any:
+    from matplotlib.figure import Figure
+
+    axes = Figure(figsize=(8.5, height), layout="constrained").add_subplot(xlabel=across)
+    axes.locator_params(axis="x", integer=True, min_n_ticks=1)
+    for x, name in marks.items():
+        axes.axvline(x, color="0.3", linestyle="--", linewidth=1)
+        axes.text(x, 1.01, name, ha="center", va="bottom", transform=axes.get_xaxis_transform())
+    return axes
+
+
+def _svg(axes: Any) -> str:
+    from matplotlib import rc_context
+
+    picture = io.StringIO()
+    with rc_context({"svg.hashsalt": "gramarye"}):
+        axes.figure.savefig(picture, format="svg", metadata={"Date": None, "Creator": None})
+    return picture.getvalue()
+
+
+def timeline(lines: Mapping[str, Curve], across: str, marks: Mapping[int, str]) -> str:
+    """Curves over time with some moments marked, as SVG."""
+    axes = _over_time(4, across, marks)
+    axes.grid(alpha=0.25)
+    handles = [_band(axes, curve, number) for number, curve in enumerate(lines.values())]
+    axes.figure.legend(handles, lines, loc="outside lower center", ncols=3, frameon=False)
+    return _svg(axes)
+
+
+def descent(
+    points: Sequence[tuple[int, int, float]],
+    lives: Sequence[tuple[Point, Point]],
+    births: Sequence[tuple[Point, Point]],
+    names: tuple[str, str, str],
+    marks: Mapping[int, str],
+) -> str:
+    """Points coloured by a value, joined where one lives on or is born of another, as SVG."""
+    from matplotlib.collections import LineCollection
+
+    xs, ys, values = zip(*points, strict=True)
+    axes = _over_time(min(9, 2.5 + 0.12 * max(ys)), names[0], marks)
+    axes.add_collection(LineCollection(lives, colors="0.6", linewidths=2, label="lives on"))
+    axes.add_collection(
+        LineCollection(births, colors="C1", linewidths=0.7, label="parent to child")
+    )
+    dots = axes.scatter(xs, ys, c=values, s=40 if max(ys) < 40 else 12, zorder=3)
+    axes.set_ylabel(names[1])
+    axes.locator_params(axis="y", integer=True)
+    axes.figure.colorbar(dots, label=names[2])
+    axes.figure.legend(loc="outside lower center", ncols=2, frameon=False)
+    return _svg(axes)
 
 
 def spreadsheet(rows: Iterable[Sequence[object]]) -> str:

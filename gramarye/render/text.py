@@ -23,6 +23,13 @@ def table(rows: Sequence[Sequence[str]], gap: str = "  ") -> list[str]:
     ]
 
 
+def markdown(rows: Sequence[Sequence[str]]) -> str:
+    """A table of the program's own text, under its first row."""
+    return "\n".join(
+        f"| {' | '.join(row)} |" for row in (rows[0], ["---"] * len(rows[0]), *rows[1:])
+    )
+
+
 def exact(number: int) -> str:
     """Every digit of a number, which ``str`` refuses past 4,300 of them."""
     return str(Decimal(number))

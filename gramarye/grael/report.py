@@ -1,0 +1,47 @@
+"""The pictures of a society's report."""
+
+from collections.abc import Sequence
+
+from gramarye.grael import selection
+from gramarye.grael.records import Agent, Round
+from gramarye.render import plot
+
+
+def fitness(stages: Sequence[Sequence[Round]]) -> str:
+    """Fitness and F-scores over the rounds, as SVG."""
+    rounds = [each for stage in stages for each in stage]
+    names = {
+        "mean_f1": "validation F1, mean agent",
+        "fittest_f1": "validation F1, fittest agent",
+        "committee_f1": "validation F1, committee",
+        "game_f1": "game F1",
+    }
+    lines: dict[str, plot.Curve] = {"fitness, least to most": {r.number: r.fitness for r in rounds}}
+    for key, name in names.items():
+        if curve := {r.number: [getattr(r, key)] for r in rounds if getattr(r, key) is not None}:
+            lines[name] = curve
+    return plot.timeline(lines, "round", _halts(stages))
+
+
+def lineage(stages: Sequence[Sequence[Round]], agents: Sequence[Agent]) -> str:
+    """Who lived in each slot in each round, and whose child it was, as SVG."""
+    places = [
+        (r.number, slot, number, r.fitness[slot])
+        for stage in stages
+        for r in stage
+        for slot, number in enumerate(r.agents)
+    ]
+    last, lives, births = dict[int, tuple[int, int]](), [], []
+    for time, slot, number, _ in places:
+        if number in last:
+            lives.append((last[number], (time, slot)))
+        else:
+            births += [(last[parent], (time, slot)) for parent in agents[number].parents]
+        last[number] = time, slot
+    points = [(time, slot, value) for time, slot, _, value in places]
+    return plot.descent(points, lives, births, ("round", "slot", "fitness"), _halts(stages))
+
+
+def _halts(stages: Sequence[Sequence[Round]]) -> dict[int, str]:
+    names = ["end of GRAEL-2", "halting point"][-len(stages) :]
+    return {selection.peak(stage).number: name for stage, name in zip(stages, names, strict=True)}

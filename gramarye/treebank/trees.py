@@ -1,0 +1,149 @@
+"""Constituency trees. They are flat, so no depth of nesting troubles them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+#: A label, with the first word under it and the word after its last.
+Bracket = tuple[str, int, int]
+
+#: Labels of an outer bracket, which is no constituent.
+ROOTS = frozenset({"", "ROOT", "TOP", "S1", "VROOT"})
+#: The label above the pieces of a sentence that has no parse.
+NO_PARSE = "NOPARSE"
+TRACE = "-NONE-"
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Tree:
+    """Tagged words with their brackets, parents first and left to right.
+
+    ``root`` is the label of the outer bracket, or None if there is none. It takes no part in
+    equality. A failed parse has no words.
+
+    >>> tree = Tree(("it", "rains"), ("PRP", "VBZ"), (("S", 0, 2), ("NP", 0, 1), ("VP", 1, 2)))
+    >>> print(tree)
+    (ROOT (S (NP (PRP it)) (VP (VBZ rains))))
+    """
+
+    words: tuple[str, ...]
+    tags: tuple[str, ...]
+    brackets: tuple[Bracket, ...]
+    root: str | None = field(default="ROOT", compare=False)
+
+    @property
+    def fallback(self) -> bool:
+        """Whether a parser found no parse, and gave its best pieces under ``NOPARSE``."""
+        return bool(self.brackets) and self.brackets[0][0] == NO_PARSE
+
+    def walk(self) -> Iterator[int | None]:
+        """The tree as written: a bracket's index opens it, ``~i`` is word i, None closes."""
+        ends: list[int] = []
+        upcoming, brackets = 0, self.brackets
+        for position in range(len(self.words)):
+            while upcoming < len(brackets) and brackets[upcoming][1] == position:
+                ends.append(brackets[upcoming][2])
+                yield upcoming
+                upcoming += 1
+            yield ~position
+            while ends and ends[-1] == position + 1:
+                ends.pop()
+                yield None
+
+    def children(self) -> list[list[int]]:
+        """The children of each bracket, and last those of the root; ``~i`` is word i."""
+        children: list[list[int]] = [[] for _ in range(len(self.brackets) + 1)]
+        above = [children[-1]]
+        for step in self.walk():
+            if step is None:
+                above.pop()
+            else:
+                above[-1].append(step)
+                if step >= 0:
+                    above.append(children[step])
+        return children
+
+    def label(self, node: int) -> str:
+        """The label of a bracket, or the tag of the word ``~node``."""
+        return self.tags[~node] if node < 0 else self.brackets[node][0]
+
+    def subtree(self, index: int) -> "Tree":
+        """One constituent as a tree."""
+        _, start, end = self.brackets[index]
+        inside = [(a, i - start, j - start) for a, i, j in self.brackets[index:] if i < end]
+        return Tree(self.words[start:end], self.tags[start:end], tuple(inside), None)
+
+    def keeping(self, kept: list[bool]) -> "Tree":
+        """The tree without the words that are not kept, and the brackets that this empties."""
+        before = [0]
+        for keep in kept:
+            before.append(before[-1] + keep)
+        return Tree(
+            tuple(word for word, keep in zip(self.words, kept, strict=True) if keep),
+            tuple(tag for tag, keep in zip(self.tags, kept, strict=True) if keep),
+            tuple((a, before[i], before[j]) for a, i, j in self.brackets if before[i] < before[j]),
+            self.root,
+        )
+
+    def cleaned(self) -> "Tree":
+        """The tree without traces, the brackets that they leave empty, and function tags."""
+        tree = self.keeping([tag != TRACE for tag in self.tags]) if TRACE in self.tags else self
+        return replace(tree, brackets=tuple([(plain(a), i, j) for a, i, j in tree.brackets]))
+
+    def _outer(self) -> str | None:
+        alone = (
+            self.brackets[0][1:] == (0, len(self.words)) if self.brackets else not self.words[1:]
+        )
+        return "ROOT" if self.root is None and not alone else self.root
+
+    def __str__(self) -> str:
+        if not self.words:
+            return "(())"
+        parts = []
+        for step in self.walk():
+            if step is None:
+                parts.append(")")
+            elif step >= 0:
+                parts.append(f" ({self.brackets[step][0]}")
+            else:
+                # NLTK would take a backslash before the bracket as an escape.
+                gap = " " if self.words[~step][-1] == "\\" else ""
+                parts.append(f" ({self.tags[~step]} {self.words[~step]}{gap})")
+        outer = self._outer()
+        return "".join(parts)[1:] if outer is None else f"({outer}{''.join(parts)})"
+
+    def __repr__(self) -> str:
+        return f"gramarye.treebank.tree({str(self)!r})"
+
+    def to_nltk(self) -> Any:
+        """The same as an ``nltk.Tree``."""
+        import nltk
+
+        above = [nltk.Tree(self._outer() or "", [])]
+        for step in self.walk():
+            if step is None:
+                above.pop()
+            else:
+                node = nltk.Tree(self.label(step), [self.words[~step]] if step < 0 else [])
+                above[-1].append(node)
+                if step >= 0:
+                    above.append(node)
+        return above[0][0] if self._outer() is None and self.words else above[0]
+
+
+def plain(label: str) -> str:
+    """A phrase label without its function tags and indices.
+
+    >>> plain("NP-SBJ-1"), plain("PP=2"), plain("-X-")
+    ('NP', 'PP', '-X-')
+    """
+    return label.partition("-")[0].partition("=")[0] or label
+
+
+def escaped(token: str) -> str:
+    """A word or tag as a treebank writes it.
+
+    >>> escaped("Acme(r)")
+    'Acme-LRB-r-RRB-'
+    """
+    return token.replace("(", "-LRB-").replace(")", "-RRB-")
