@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from gramarye.automata import unparse
 from gramarye.base.errors import Error, Inconsistent, InputError, Note, Unknown
+from gramarye.exchange.conversion import convert
 from gramarye.experiments.asking import ask
 from gramarye.experiments.sweeps import experiment
 from gramarye.experiments.teaching import teach
@@ -50,6 +51,7 @@ __all__ = [
     "ask",
     "check",
     "compare",
+    "convert",
     "experiment",
     "generate",
     "grael",

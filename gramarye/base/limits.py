@@ -6,6 +6,7 @@ TYPE_NESTING = 100
 CATEGORIES_OF_A_WORD = 100
 #: A word can take every other word of its sentence as an argument, and learned lexicons read back.
 CATEGORY_NESTING = 2 * SENTENCE_WORDS
+CATEGORY_TEXT = 100_000
 
 #: Treebanks. A chart's time grows with the cube of the length, so parsing has the lower limit.
 TREE_WORDS = 20_000

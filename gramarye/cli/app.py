@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import gramarye
-from gramarye.cli import experiments, grammars, learning, pictures, societies, treebanks
+from gramarye.cli import exchange, experiments, grammars, learning, pictures, societies, treebanks
 from gramarye.cli.command import command
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -44,6 +44,7 @@ def _group(name: str, help: str) -> typer.Typer:
 _add(app, learning.learn, learning.list_, learning.count, learning.explain, learning.export)
 _add(app, grammars.parse, grammars.generate, grammars.check, pictures.automaton, pictures.trace)
 _add(app, experiments.compare, experiments.teach, experiments.ask, experiments.experiment)
+_add(app, exchange.convert)
 _add(
     _group("treebank", "Train, run and score treebank parsers."),
     *(treebanks.train, treebanks.parse, treebanks.score, treebanks.inspect),

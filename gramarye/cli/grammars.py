@@ -89,8 +89,8 @@ def _suggest_order(grammar: Lexicon, rejected: list[Parsed]) -> None:
         tell(
             f"note: the lexicon would derive line {rescued.line} if it were in result-first order, "
             "but it is read in Lambek order, where B\\A takes a B on its left and gives A. To "
-            f"convert it, swap the two sides of every backslash: {word} := "
-            + ", ".join(map(str, turned[word]))
+            f"make {word} := {', '.join(map(str, turned[word]))} and so on, run: gramarye convert "
+            f"{grammar.source} --from result-first --to lexicon"
         )
 
 

@@ -47,6 +47,7 @@ class Society(Shape):
     life: Annotated[int | None, _count("Games without a new rule that end a life.")] = None
     patience: Annotated[int | None, _count("Rounds without progress before the halt.")] = None
     overlap: Annotated[float | None, _share("The others' trees that a founder knows.")] = None
+    emphasis: Annotated[float | None, _share("What a shared rule counts for, if known.")] = None
     game_weight: Annotated[float | None, _share("The share of game F-score in fitness.")] = None
     size_weight: Annotated[float | None, _count("Fitness lost for twice the size.")] = None
     speed_weight: Annotated[float | None, _count("Fitness lost for twice the work.")] = None
@@ -148,7 +149,7 @@ def induce(
 ) -> None:
     """GRAEL-3: induce a grammar from sentences without trees.
 
-    Example: gramarye grael induce sentences.txt --input tagged -o induced.model
+    Example: gramarye grael induce train.mrg --input trees -o induced.model
     """
     options = society.checked(common, output, sentences, validation)
     options |= {"input": input, "inducer": inducer, "variant": variant, "validation": validation}

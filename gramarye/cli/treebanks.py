@@ -57,7 +57,7 @@ def train(
 ) -> None:
     """Train a parser straight from trees.
 
-    Example: gramarye treebank train examples/harbour.mrg --model latent -o harbour.model
+    Example: gramarye treebank train train.mrg --model latent -o harbour.model
     """
     check_output(output, *trees)
     found = gramarye.treebank.examples(trees)
@@ -79,7 +79,7 @@ def parse(
 ) -> None:
     """Print a tree for each sentence. One with no parse gets its best pieces under NOPARSE.
 
-    Example: gramarye treebank parse harbour.model examples/harbour.txt
+    Example: gramarye treebank parse harbour.model sentences.txt
     """
     trees = gramarye.treebank.parse(model, file, input=input, jobs=jobs, scheduler=scheduler)
     fallbacks = []
@@ -113,7 +113,7 @@ def score(
 ) -> None:
     """Score parses against gold trees, and print EVALB's summary.
 
-    Example: gramarye treebank score gold.mrg parsed.mrg --by-label
+    Example: gramarye treebank score test.mrg parsed.mrg --by-label
     """
     treebank = gramarye.treebank
     if [str(gold), str(test), str(against)].count("-") > 1:

@@ -80,7 +80,7 @@ class _Experiments:
 
     def induced(self, variant: Variant, seed: int) -> dict[str, dict[str, float]]:
         sentences = [Sentence(tree.words, tree.tags) for tree in held_out(self.train)]
-        options = self.options | ({"model": None} if variant == "3ab-2" else {})
+        options: dict[str, Any] = self.options | ({"model": None} if variant == "3ab-2" else {})
         outcome = induce(sentences, variant=variant, **options, seed=seed)
         rows = {f"GRAEL-{variant.upper()}": self._parsed(outcome.parser)}
         if variant != "3b":

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from gramarye.grael.games import Listener
 from gramarye.grael.records import Genes
 from gramarye.grael.settings import Settings
-from gramarye.grael.species import Species, Student
+from gramarye.grael.species import Species, Student, mixed_times
 from gramarye.treebank.arrays import Array
 from gramarye.treebank.bank import Bank
 from gramarye.treebank.parser import Parser
@@ -44,7 +44,7 @@ class LatentAgents(Species):
 
     def cross(self, first: Genes, second: Genes, random: Generator) -> Genes:
         """Each symbol has the states of one parent, and each tree the weight that one gives it."""
-        times = np.where(random.random(len(self.trees)) < 0.5, first["times"], second["times"])
+        times = mixed_times(first, second, random)
         choice = random.random(len(first["states"])) < 0.5
         parents = self._annotation(first), self._annotation(second)
         return self._studied(self.trainer.crossed(parents, choice, times), times, _CHILDHOOD)

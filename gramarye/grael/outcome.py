@@ -45,7 +45,7 @@ class Outcome:
 
     @property
     def beats_baseline(self) -> bool | None:
-        """Whether it does better on validation than the parser trained directly, if that is known."""
+        """Whether it beats the parser trained directly on validation, if that is known."""
         if not self.gold:
             return None
         return self.scores[self.chosen].f1 > self.scores["baseline"].f1

@@ -25,9 +25,6 @@ from gramarye.treebank.rules import Numbering, Weights
 from gramarye.treebank.training import binarisation
 from gramarye.treebank.trees import Tree
 
-#: What a misheard rule counts for, where one that was heard right counts for 1.
-_RUMOUR = 0.5
-
 
 class PcfgAgents(Species):
     """An agent's genes are its count of each rule, so learning is a few additions."""
@@ -98,10 +95,15 @@ class PcfgAgents(Species):
         return species
 
     def told(self, genes: Genes, heard: Sequence[Production]) -> Genes:
-        """An agent that has taken in the rules that it misheard."""
-        weights = self.weights(genes)
-        weights.add(np.array([r for each in heard for r in self.mutants[each]], int), _RUMOUR)
-        return {**genes, "counts": weights.counts}
+        """An agent that has taken in the rules that it misheard.
+
+        A new rule counts each time. One of the treebank's is only learned, to keep their balance.
+        """
+        counts = self.weights(genes).counts
+        rules = np.array([rule for each in heard for rule in self.mutants[each]], int)
+        np.add.at(counts, rules[rules >= len(self.bank.grammar.table.rules)], 1)
+        counts[rules] = np.maximum(counts[rules], 1)
+        return {**genes, "counts": counts}
 
 
 class _PcfgListener(Listener):
@@ -128,9 +130,9 @@ class _PcfgListener(Listener):
     def learn(self, shared: Substructure) -> int:
         weights, rules = self.pcfg.weights, self.species.bank.rule[self._heard(shared)]
         rules = rules[rules != WORD]
-        new = rules[weights.counts[rules] == 0]
-        weights.add(rules, 1.0)
-        return len(set(new.tolist()))
+        new = weights.counts[rules] == 0
+        weights.add(rules, np.where(new, 1, self.species.settings.emphasis))
+        return len(set(rules[new].tolist()))
 
     def genes(self) -> Genes:
         return {"counts": self.pcfg.weights.counts}
@@ -185,7 +187,7 @@ class _PmpgListener(_PcfgListener):
         return self.pmpg.nodes(self.species.sentence(number), self.species.tokens(number))
 
     def learn(self, shared: Substructure) -> int:
-        self.pmpg.remember(self.places[self._heard(shared)])
+        self.pmpg.remember(self.places[self._heard(shared)], self.species.settings.emphasis)
         return super().learn(shared)
 
     def genes(self) -> Genes:

@@ -31,6 +31,8 @@ class Settings:
     longest: int = 50
     #: A listener's parses in one game.
     attempts: int = 2
+    #: What a shared rule or subtree counts for, if the listener knew it already.
+    emphasis: float = 1.0
     #: Games without a new rule that end a life; 0 for the number of agents.
     life: int = 0
     #: Rounds without progress that halt the society.
@@ -52,7 +54,7 @@ class Settings:
             agents=2, rounds=0, games=0, longest=1, attempts=1, life=0, patience=1
         ).items():
             require(name, getattr(self, name), least)
-        for name in ("overlap", "game_weight"):
+        for name in ("overlap", "emphasis", "game_weight"):
             share(name, getattr(self, name))
         if not (0 <= self.size_weight < 1e9 and 0 <= self.speed_weight < 1e9):
             raise InputError("size_weight and speed_weight must be numbers, at least 0")
@@ -76,9 +78,9 @@ def share(name: str, value: float) -> None:
 
 _PAPER = Settings(agents=20, attempts=3, longest=limits.PARSED_WORDS, choice="fittest", rounds=12)
 _DEFAULTS = {
-    "pcfg": Settings(overlap=0.8, rounds=4),
-    "pmpg": Settings(overlap=0.7, rounds=3),
-    "latent": Settings(agents=12, overlap=0.9, attempts=1, rounds=2, games=150),
+    "pcfg": Settings(overlap=0.9, rounds=2, longest=30, emphasis=0.1),
+    "pmpg": Settings(overlap=0.7, rounds=2, longest=30, emphasis=0.1),
+    "latent": Settings(agents=16, overlap=0.9, attempts=1, rounds=2, games=150),
     "inducer": Settings(overlap=0.5, rounds=3, games=200),
 }
 _OTHER = Settings(overlap=0.7, rounds=3, attempts=1, games=200)

@@ -146,7 +146,7 @@ class Society:
             past.agents[child.slot] = replace(child, genes=genes)
 
     def _spread(self, reports: list[Report]) -> list[Report]:
-        """Give misheard rules to those who heard them. The shared table grows only between rounds."""
+        """Give misheard rules to their hearers. The shared table grows only between rounds."""
         if not (heard := [rule for report in reports for rule in report.heard]):
             return reports
         self._extend(heard)

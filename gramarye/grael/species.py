@@ -56,7 +56,7 @@ class Species(ABC):
 
     def size(self, genes: Genes) -> float:
         """How much an agent holds."""
-        return sum(np.count_nonzero(v) for v in genes.values() if isinstance(v, np.ndarray))
+        return sum(int(np.count_nonzero(v)) for v in genes.values() if isinstance(v, np.ndarray))
 
     def effort(self, genes: Genes) -> float:
         """The work that its parses take. It is counted, since a clock would not repeat itself."""
@@ -67,6 +67,12 @@ def either(first: Array, second: Array, choice: Array) -> Array:
     """Uniform crossover of counts. What only one parent knows is kept."""
     chosen, other = np.where(choice, second, first), np.where(choice, first, second)
     return np.where(chosen > 0, chosen, other)
+
+
+def mixed_times(first: Genes, second: Genes, random: Generator) -> Array:
+    """How often a child counts each tree: as one parent does, or as the other."""
+    one, other = np.asarray(first["times"]), np.asarray(second["times"])
+    return np.where(random.random(len(one)) < 0.5, one, other)
 
 
 class Student(Listener):
@@ -99,9 +105,8 @@ class Retrained(Species):
         return {"times": times}
 
     def cross(self, first: Genes, second: Genes, random: Generator) -> Genes:
-        """Each tree as often as one parent or the other holds it."""
-        choice = random.random(len(self.trees)) < 0.5
-        return {"times": np.where(choice, first["times"], second["times"])}
+        """A mix of the parents' trees."""
+        return {"times": mixed_times(first, second, random)}
 
     def listener(self, genes: Genes) -> Listener:
         """It is trained again after each round."""
@@ -110,5 +115,5 @@ class Retrained(Species):
     def parser(self, genes: Genes) -> Parser:
         """The user's parser for its trees."""
         held = np.repeat(np.arange(len(self.trees)), genes["times"].astype(int))
-        parser: Parser = self.settings.model([self.trees[number] for number in held])
+        parser: Parser = self.settings.model([self.trees[number] for number in held.tolist()])
         return parser

@@ -28,7 +28,7 @@ _SPECIES: dict[str, type[Species]] = {
     "pmpg": PmpgAgents,
     "latent": LatentAgents,
 }
-_MUTATION = 0.15
+_MUTATION = 0.6
 
 
 def species_of(trees: Sequence[Tree], settings: Settings) -> Species:
@@ -94,12 +94,14 @@ def discover(
 
     ``mutation`` is the chance that a shared constituent's rule is changed, and ``alone`` stops
     after GRAEL-2. The rest is as for :func:`optimize`, except that by default the agents' rules
-    are the treebank's own, with no markovisation.
+    are the treebank's own, with no horizontal markovisation.
     """
     share("mutation", mutation := _MUTATION if mutation is None else mutation)
     run, trees, gold = run_of(output, options), examples(train), held_out(validation)
-    plain = {"vertical": 1, "horizontal": "all"}
-    options |= {name: value for name, value in plain.items() if options.get(name) is None}
+    if options.get("horizontal") is None:
+        options["horizontal"] = "all"
+    if options.get("vertical") is None and preset == "paper":
+        options["vertical"] = 1
     settings = resolved(preset, "pcfg", len(trees), options)
     if settings.model == "latent" or not isinstance(
         species := species_of(trees, settings), PcfgAgents

@@ -84,7 +84,9 @@ class World:
         longest = min(settings.longest, limits.PARSED_WORDS)
         short = np.array([len(tree.words) <= longest for tree in trees])
         others = np.flatnonzero((deal(len(trees), settings) != slot) & short)
-        return np.resize(random.permutation(others), settings.games if len(others) else 0).tolist()
+        return [
+            *map(int, np.resize(random.permutation(others), settings.games if len(others) else 0))
+        ]
 
     def live(self, number: int, mutation: float, agent: Agent) -> Report:
         """An agent's games in a round, and then its test on the validation trees."""

@@ -30,9 +30,15 @@ class Category(Interned):
     takes_right: "tuple[Category, Category] | None"
 
     @staticmethod
-    def parse(text: str) -> "Category":
-        """Read a category. Brackets are needed wherever two slashes meet."""
-        return _Reader(text).whole()
+    def parse(text: str, *, result_first: bool = False) -> "Category":
+        r"""Read a category. Brackets are needed wherever two slashes meet.
+
+        ``result_first`` reads CCG's notation, in which slashes group to the left.
+
+        >>> print(Category.parse(r"S\NP/NP", result_first=True))
+        (NP\S)/NP
+        """
+        return _Reader(text, result_first).whole()
 
     def __str__(self) -> str:
         return self._text or run(self._written())
@@ -150,9 +156,20 @@ def subcategories(categories: Iterable[Category]) -> list[Category]:
     return list(found)
 
 
+def spines(categories: Iterable[Category]) -> list[Category]:
+    """The categories and all that they give by application, each after its result."""
+    found: dict[Category, None] = {}
+    for category in categories:
+        chain = [category]
+        while isinstance(chain[-1], Functor) and chain[-1] not in found:
+            chain.append(chain[-1].result)
+        found |= dict.fromkeys(reversed(chain))
+    return list(found)
+
+
 class _Reader:
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, result_first: bool) -> None:
+        self.text, self.result_first = text, result_first
         self.tokens = _TOKEN.finditer(text)
         self.advance()
 
@@ -163,6 +180,11 @@ class _Reader:
     def error(self, cause: str) -> InputError:
         return InputError(cause, text=self.text, column=self.column)
 
+    def check(self, depth: int) -> None:
+        if depth > limits.CATEGORY_NESTING:
+            limit = f"{limits.CATEGORY_NESTING:,}"
+            raise self.error(f"the category is nested deeper than the limit of {limit}")
+
     def whole(self) -> Category:
         category = run(self.category(0))
         if self.token:
@@ -171,6 +193,10 @@ class _Reader:
 
     def category(self, depth: int) -> Recursion[Category]:
         left: Category = yield self.operand(depth)
+        while self.result_first and (slash := self.token) in ("/", "\\"):
+            self.check(depth := depth + 1)
+            self.advance()
+            left = functor(slash, (yield self.operand(depth)), left)
         if (first := self.token) not in ("/", "\\"):
             return left
         self.advance()
@@ -187,10 +213,7 @@ class _Reader:
 
     def operand(self, depth: int) -> Recursion[Category]:
         if self.token == "(":
-            if depth >= limits.CATEGORY_NESTING:
-                raise self.error(
-                    f"the category is nested deeper than the limit of {limits.CATEGORY_NESTING:,}"
-                )
+            self.check(depth + 1)
             self.advance()
             category: Category = yield self.category(depth + 1)
             if self.token != ")":

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 
 from gramarye.base.errors import InputError
 from gramarye.base.files import content_lines, protected
@@ -15,11 +15,13 @@ from gramarye.render.text import table
 _LINE = re.compile(r"(\S+)\s+(:=|::)\s*|(\S+)(:=|::)\s*")
 
 
-def parse(text: str, source: str) -> tuple[list[tuple[str, Category]], dict[str, Type]]:
+def parse(
+    text: str, source: str, *, result_first: bool = False
+) -> tuple[list[tuple[str, Category]], dict[str, Type]]:
     """The entries of a lexicon file, and the types of its basic categories."""
     entries = []
     types: dict[str, Type] = {}
-    category_of = cache(Category.parse)
+    category_of = cache(partial(Category.parse, result_first=result_first))
     for number, line in track(list(content_lines(text, source)), "Reading"):
         found = _LINE.match(line, line.startswith("\\"))
         if not found:

@@ -1,4 +1,4 @@
-"""Model files and checkpoints: a zip of plain arrays and one JSON document. Loading runs no code."""
+"""Model files and checkpoints: a zip of plain arrays and some JSON. Loading runs no code."""
 
 import io
 import json

@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 F = TypeVar("F", bound=Callable[..., Any])
 
+#: Casts for kernels, where a list has one type of item and an unsigned index needs no test of sign.
+signed, unsigned = cast(Callable[[Any], int], np.int64), cast(Callable[[Any], int], np.uint64)
+
 #: In place of a rule: an edge that leaves a symbol as it is, and one that reads a word.
 SAME, WORD = -1, -2
 

@@ -108,7 +108,7 @@ class Binarisation:
             if len(parts) == 1:
                 only, via = nodes[inner], ()
                 if self.collapse and only.left >= 0 > only.right:
-                    inner, via = only.left, (only.symbol.label, *only.via)  # type: ignore[assignment]
+                    inner, via = only.left, (only.symbol.label, *only.via)
                     nodes.pop()
                 nodes.append(Node(symbols[index], inner, -1, only.start, only.end, index, via))
             else:

@@ -10,7 +10,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gramarye.treebank.arrays import SAME, WORD, Array, Forest, Index, Steps, Tokens, kernel
+from gramarye.treebank.arrays import (
+    SAME,
+    WORD,
+    Array,
+    Forest,
+    Index,
+    Steps,
+    Tokens,
+    kernel,
+    signed,
+    unsigned,
+)
 from gramarye.treebank.lanes import DOUBLES, products
 
 
@@ -54,7 +65,7 @@ def fill(
     _, pair_start, pair_right, pair_first, pair_rule, pair_parent, _, _ = index
     size, symbols = len(tokens.first) - 1, len(totals)
     ending, starting = _rows(size, symbols), _rows(size, symbols)
-    lefts = np.count_nonzero(pair_start[1:] > pair_start[:-1])
+    lefts = signed(np.count_nonzero(pair_start[1:] > pair_start[:-1]))
     values = np.empty(min(symbols * size * (size + DOUBLES), 1 << 20))
     left_values = np.empty(min(lefts * size * (size + DOUBLES), 1 << 20))
     used = left_used = 0
@@ -79,13 +90,13 @@ def fill(
             for left in begun[i, : begun_count[i]]:
                 left_row, left_low, left_high = row[left, ROW], row[left, LOW], row[left, HIGH]
                 for pair in range(pair_start[left], pair_start[left + 1]):
-                    right, at = pair_right[pair], np.uint64(met)
+                    right, free = pair_right[pair], unsigned(met)
                     low, high = (
                         max(left_low, column[right, LOW]),
                         min(left_high, column[right, HIGH]),
                     )
-                    meeting[at, 0], meeting[at, 1] = pair, high - low
-                    meeting[at, 2], meeting[at, 3] = left_row + low, column[right, ROW] + low
+                    meeting[free, 0], meeting[free, 1] = pair, high - low
+                    meeting[free, 2], meeting[free, 3] = left_row + low, column[right, ROW] + low
                     met += low <= high
             for at in range(met):
                 left_at, right_at = meeting[at, 2], meeting[at, 3]
@@ -95,11 +106,11 @@ def fill(
                     both = max(both, more) if best else both + more
                 together[at] = both
             for at in range(met):
-                pair, both = np.uint32(meeting[at, 0]), together[at]
+                pair, both = meeting[at, 0], together[at]
                 for use in range(pair_first[pair], pair_first[pair + 1]):
                     parent, value = pair_parent[use], both * counts[pair_rule[use]]
                     old = cell[parent]
-                    found[np.uint64(count)] = parent
+                    found[unsigned(count)] = parent
                     count += (old == 0) & (value > 0)
                     cell[parent] = (value if value > old else old) if best else old + value
             for place in range(count):
@@ -229,7 +240,7 @@ def derivation(
 ) -> Array:
     """The best trees of some items, parents first: rule, symbol, start and end of each node."""
     out, nodes = scratch(chart, index, steps), []
-    waiting = [(np.int64(top[0]), np.int64(top[1]), np.int64(top[2])) for top in tops[::-1]]
+    waiting = [(signed(top[0]), signed(top[1]), signed(top[2])) for top in tops[::-1]]
     while waiting:
         symbol, i, j = item = waiting.pop()
         edges = incoming(chart, index, counts, totals, steps, odds, item, out)
@@ -238,8 +249,8 @@ def derivation(
             edge = edges[np.argmax(edges[:, 2])]
             rule, k = int(edge[0]), int(edge[1])
             if k < j:
-                waiting.append((np.int64(index.rules[rule, 2]), k, j))
-            waiting.append((np.int64(index.rules[rule, 1]), i, k))
+                waiting.append((signed(index.rules[rule, 2]), k, j))
+            waiting.append((signed(index.rules[rule, 1]), i, k))
         nodes.append((rule, symbol, i, j))
     return np.array(nodes)
 
@@ -333,12 +344,12 @@ def outside(
                         place = ending[b, child, ROW] + a
                         if numbers[place] == 0:
                             numbers[place] = len(items)
-                            items.append((np.int64(child), a, b))
+                            items.append((signed(child), a, b))
                             mass.append(0.0)
                             outer.append(0.0)
                             earlier.append(latest[a, b])
                             latest[a, b] = numbers[place]
-                        number = np.int64(numbers[place])
+                        number = signed(numbers[place])
                         outer[number] += around * out[edge, 2] / values[place]
                         if a == i:
                             left = number

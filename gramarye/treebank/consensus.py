@@ -44,7 +44,9 @@ class Consensus(Pcfg):
                 spans.setdefault((i, j), []).append(label)
         brackets = []
         for (i, j), labels in sorted(spans.items(), key=lambda span: (span[0][0], -span[0][1])):
-            chain = sorted(labels, key=lambda a: -sum(self._above[a, b] > self._above[b, a] for b in labels))
+            chain = sorted(
+                labels, key=lambda a: -sum(self._above[a, b] > self._above[b, a] for b in labels)
+            )
             brackets += [(label, i, j) for label in chain]
         chosen = sentence.tags or tuple(tags[at][1] for at in range(len(tags)))
         return Tree(sentence.words, chosen, tuple(brackets), self.grammar.root)

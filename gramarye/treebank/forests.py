@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gramarye.treebank.arrays import SAME, WORD, Array, Forest, kernel
+from gramarye.treebank.arrays import SAME, WORD, Array, Forest, kernel, signed
 
 
 @kernel
@@ -28,7 +28,8 @@ def pruned(forest: Forest, keep: Array) -> tuple[Forest, Array]:
     old = np.flatnonzero(keep)
     new_items, new_edges = np.empty_like(items), np.empty((len(old), 4), np.int32)
     numbers, count = np.full(len(items), -1), 0
-    for at, e in enumerate(old):
+    for at in range(len(old)):
+        e = old[at]
         item, rule, left, right = edges[e, 0], edges[e, 1], edges[e, 2], edges[e, 3]
         if numbers[item] < 0:
             for part in range(3):
@@ -46,7 +47,7 @@ def bracket_gains(forest: Forest, posteriors: Array, labels: Array, cost: float)
     items, edges = forest
     size = items[-1, 2]
     kinds = labels.max() + 1 if labels.size else 0
-    chances = np.zeros((np.int64(size), np.int64(size + 1), kinds), np.float32)
+    chances = np.zeros((signed(size), signed(size + 1), kinds), np.float32)
     gains = np.zeros(len(edges))
     for summed in range(2):
         for e in range(len(edges)):

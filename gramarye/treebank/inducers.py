@@ -108,7 +108,7 @@ class Inducer(Parser):
 
 
 class MutualInformation(Inducer):
-    """The paper's inducer: it breaks a phrase between the neighbours that attract each other least."""
+    """The paper's inducer: it breaks a phrase where two neighbours attract each other least."""
 
     kind = "mi"
 

@@ -61,7 +61,7 @@ def inspect(
     often, found = annotation.frequencies(), []
     for _, symbol in sorted(symbols):
         entries = np.flatnonzero(grammar.lexicon.symbols == symbol)
-        spellings = [grammar.lexicon.words[entry] for entry in entries]
+        spellings = [grammar.lexicon.words[entry] for entry in entries.tolist()]
         for state in range(annotation.layout.states[symbol]):
             count = often[symbol, state].item()
             seen = zip(spellings, annotation.words[entries, state].tolist(), strict=True)

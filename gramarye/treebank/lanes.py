@@ -24,7 +24,7 @@ class _Lanes(types.Type):
 @register_model(_Lanes)
 class _Model(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, _VECTOR)
+        super().__init__(manager, kind, _VECTOR)  # type: ignore[no-untyped-call]
 
 
 _LANES = _Lanes("lanes")
@@ -100,7 +100,7 @@ def _folded(builder: Any, vector: Any, combine: Callable[[Any, Any], Any]) -> An
 
 @_intrinsic
 def products(typing: Any, first: Any, at: Any, second: Any, other: Any, best: Any) -> Any:
-    """Of the ``DOUBLES`` products of two float64 arrays from two indices on: the best, or the sum."""
+    """The best or the sum of ``DOUBLES`` products of two float64 arrays, from two indices on."""
 
     def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         kind = ir.VectorType(ir.DoubleType(), DOUBLES)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gramarye.treebank.archive import State, check, integers
-from gramarye.treebank.arrays import SAME, WORD, Array, Forest, kernel
+from gramarye.treebank.arrays import SAME, WORD, Array, Forest, kernel, unsigned
 from gramarye.treebank.bank import Bank, Grammar
 
 #: The chance that copying goes on into a child, and the share of the plain rules in a fresh start.
@@ -127,7 +127,7 @@ def posteriors(
                 a, b, summed = copied[base[left] :], copied[base[right] :], 0.0
                 a_on, b_on = on[left], on[right]
                 a_off, b_off = np.float32(1) - a_on, np.float32(1) - b_on
-                for t in range(np.uint64(first[rule, 0]), np.uint64(first[rule, 1])):
+                for t in range(unsigned(first[rule, 0]), unsigned(first[rule, 1])):
                     summed += seen[t] * (a_off + a_on * a[lefts[t]]) * (b_off + b_on * b[rights[t]])
                 fresh[e] = factors[e] * (share * summed + _PLAIN * odds[e])
         whole = fresh[start:stop].sum() + 1e-300
@@ -141,16 +141,16 @@ def posteriors(
                     own[places[left]] = factor
             elif rule == SAME:
                 for place in range(len(own)):
-                    own[place] += factor * copied[np.uint64(base[left] + place)]
+                    own[place] += factor * copied[unsigned(base[left] + place)]
             else:
                 a, b, origin = (
                     copied[base[left] :],
                     copied[base[right] :],
-                    np.uint64(symbol_start[symbol]),
+                    unsigned(symbol_start[symbol]),
                 )
                 a_on, b_on = factor * on[left], on[right]
                 a_off, b_off = factor - a_on, np.float32(1) - b_on
-                for t in range(np.uint64(first[rule, 0]), np.uint64(first[rule, 1])):
+                for t in range(unsigned(first[rule, 0]), unsigned(first[rule, 1])):
                     own[t - origin] += (a_off + a_on * a[lefts[t]]) * (b_off + b_on * b[rights[t]])
         start = stop
     around, outer = np.zeros(len(copied), np.float32), np.zeros(unit + 1)
@@ -170,7 +170,7 @@ def posteriors(
             outer[left] += factor * outer[item]
             summed = outer[item]
             for place in range(len(own)):
-                at = np.uint64(base[left] + place)
+                at = unsigned(base[left] + place)
                 around[at] += factor * own[place]
                 summed += own[place] * copied[at]
             found[e] = factor * summed
@@ -178,14 +178,14 @@ def posteriors(
             a, b, origin = (
                 copied[base[left] :],
                 copied[base[right] :],
-                np.uint64(symbol_start[symbol]),
+                unsigned(symbol_start[symbol]),
             )
             a_around, b_around = around[base[left] :], around[base[right] :]
             a_on, b_on = on[left], on[right]
             a_off, b_off = np.float32(1) - a_on, np.float32(1) - b_on
             share = outer[item] * (1 - _PLAIN) / max(totals[symbol], 1e-30)
             a_outer = b_outer = summed = 0.0
-            for t in range(np.uint64(first[rule, 0]), np.uint64(first[rule, 1])):
+            for t in range(unsigned(first[rule, 0]), unsigned(first[rule, 1])):
                 above = factor * (own[t - origin] + np.float32(share) * seen[t])
                 a_value, b_value = a_off + a_on * a[lefts[t]], b_off + b_on * b[rights[t]]
                 a_around[lefts[t]] += above * b_value * a_on

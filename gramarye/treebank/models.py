@@ -17,7 +17,8 @@ from gramarye.treebank.trees import Tree
 from gramarye.treebank.voting import Vote
 
 _KINDS: dict[str, Callable[[State], Parser]] = {
-    each.kind: each.restored for each in (Pcfg, Consensus, Pmpg, Latent, MutualInformation, Contexts)
+    each.kind: each.restored
+    for each in (Pcfg, Consensus, Pmpg, Latent, MutualInformation, Contexts)
 }
 
 

@@ -175,7 +175,7 @@ class Pcfg(Parser):
             names.append(nltk.Nonterminal(name))
         rules = zip(self.table.array.tolist(), self.weights.probabilities().tolist(), strict=True)
         words = zip(lexicon.symbols, lexicon.words, lexicon.probabilities.tolist(), strict=True)
-        production = nltk.ProbabilisticProduction
+        production: Any = nltk.ProbabilisticProduction
         productions = [
             production(names[parent], [names[c] for c in children if c >= 0], prob=p)
             for (parent, *children), p in rules

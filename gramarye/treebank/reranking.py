@@ -17,7 +17,7 @@ from gramarye.treebank.states import Annotation, WordClasses
 from gramarye.treebank.trees import Tree
 from gramarye.treebank.words import token_words
 
-#: The least posterior of an edge: for the memory, for latent states, and for a product's later members.
+#: The least posterior of an edge: for memory, for latent states, and for a product's later members.
 _FOR_MEMORY, _FOR_STATES, _FOR_MEMBERS = 1e-3, 1e-5, 1e-4
 #: In decoding: the weight of the expected number of right brackets, and what each bracket costs.
 _BRACKETS, _COST = 10.0, 0.4
@@ -61,10 +61,11 @@ class Pmpg(Reranker):
         self.seen = np.array(seen, np.float32)
         self.totals = np.bincount(memory.symbols, self.seen, len(pcfg.table.symbols))
 
-    def remember(self, subtrees: Array) -> None:
-        """Count some subtrees of the memory once more."""
-        np.add.at(self.seen, subtrees, np.float32(1))
-        np.add.at(self.totals, self.memory.symbols[subtrees], 1.0)
+    def remember(self, subtrees: Array, again: float) -> None:
+        """Count some subtrees of the memory: once if they are new, else by ``again``."""
+        amounts = np.where(self.seen[subtrees] == 0, 1, again).astype(np.float32)
+        np.add.at(self.seen, subtrees, amounts)
+        np.add.at(self.totals, self.memory.symbols[subtrees], amounts)
 
     def rescored(self, sentence: Sentence, tokens: Tokens) -> tuple[Forest, list[Array]] | None:
         """The forest, with the posteriors that the memory gives."""
@@ -75,9 +76,7 @@ class Pmpg(Reranker):
         places = np.where(entries < 0, -1, self.memory.place[entries])
         odds = self.pcfg.weights.probabilities(np.maximum(forest.edges[:, 1], 0))
         held = self.memory.patterns, self.seen, self.totals
-        return forest, [
-            memory.posteriors(forest, *held, odds, tokens.probability, places)
-        ]
+        return forest, [memory.posteriors(forest, *held, odds, tokens.probability, places)]
 
     def state(self) -> State:
         """What a model file holds."""

@@ -27,7 +27,7 @@ def sentence(given: Any, tags: Sequence[str] | None = None) -> Sentence:
         return _checked(Sentence(given.words, given.tags))
     if hasattr(given, "label"):
         return sentence(next(located(given))[2].cleaned())
-    words = given.split() if isinstance(given, str) else list(given)
+    words: list[Any] = given.split() if isinstance(given, str) else list(given)
     if words and not isinstance(words[0], str):
         words, tags = [word for word, _ in words], [tag for _, tag in words]
     if tags is not None and len(tags) != len(words):

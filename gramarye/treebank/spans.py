@@ -32,7 +32,7 @@ def count(counts: Array, classes: Array, chances: Array) -> None:
 
 @kernel
 def scores(counts: Array, classes: Array, pauses: Array, rightward: float) -> Array:
-    """The log odds that each span is a constituent. One that ends at a pause gains ``rightward``."""
+    """The log odds that each span is a constituent. Ending at a pause adds ``rightward``."""
     size = len(classes) - 2
     found = np.zeros((size + 1, size + 1))
     for i in range(size):

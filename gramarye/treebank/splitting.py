@@ -10,13 +10,15 @@ from gramarye.base.progress import track
 from gramarye.treebank import tensors
 from gramarye.treebank.arrays import Array, Forest, grouped
 from gramarye.treebank.bank import Bank
-from gramarye.treebank.states import Annotation, WordClasses
+from gramarye.treebank.states import Annotation, Smoothing, WordClasses
 from gramarye.treebank.tensors import Layout
 
 #: Trees in one pass, so that their scores stay in the processor's cache.
 _CHUNK = 64
 #: Rounds of EM after a split, after a merge and at the end; and the noise that a split adds.
 _SPLIT, _MERGE, _FINAL, _NOISE = 25, 10, 10, 0.3
+#: Full smoothing would pull the halves of a split together again before they could differ.
+_LOOSE = Smoothing(rules=1.0, word_share=0.02)
 MOST_CYCLES = 7
 
 
@@ -56,10 +58,14 @@ class Trainer:
             )
             yield forest, inner[:-1], outer[:-1]
 
-    def improved(self, annotation: Annotation, times: Array, rounds: int) -> Annotation:
-        """After some rounds of EM."""
+    def improved(
+        self, annotation: Annotation, times: Array, rounds: int, smoothing: Smoothing | None = None
+    ) -> Annotation:
+        """After some rounds of EM, perhaps under another smoothing than it parses with."""
         for _ in range(rounds):
             old, annotation = annotation, self._empty(annotation.layout)
+            if smoothing:
+                old.smoothing = smoothing
             for _ in self._passes(old, times, annotation):
                 pass
         return annotation
@@ -105,7 +111,7 @@ class Trainer:
         """From one state a symbol, through cycles of split and merge."""
         annotation = self.plain(times)
         for _ in track(range(cycles), "Splitting and merging"):
-            annotation = self.improved(self.split(annotation, random), times, _SPLIT)
+            annotation = self.improved(self.split(annotation, random), times, _SPLIT, _LOOSE)
             annotation = self.improved(self.merged(annotation, times), times, _MERGE)
         return self.improved(annotation, times, _FINAL)
 

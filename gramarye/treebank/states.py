@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,10 +15,20 @@ from gramarye.treebank.tensors import Layout
 from gramarye.treebank.words import shape, token_words
 
 MOST_STATES = 256
-#: Smoothing. The other states of a symbol get a fixed share of each state's rules, and count for
-#: so many sightings; likewise for words, where a class counts for sightings of a word or a form.
-_RULE_SMOOTHING, _WORD_SMOOTHING = (0.01, 20.0), (2.0, 3.0, 0.2)
 _NONE = np.empty(0, np.float32)
+
+
+class Smoothing(NamedTuple):
+    """How far a state is drawn towards its symbol's other states, and a word towards its class.
+
+    A share is a fixed part of each probability. The rest are numbers of imagined sightings.
+    """
+
+    rule_share: float = 0.01
+    rules: float = 20.0
+    word: float = 2.0
+    form: float = 3.0
+    word_share: float = 0.2
 
 
 def _classes(word: str, tag: int) -> tuple[tuple[int | str, ...], ...]:
@@ -80,7 +91,9 @@ def _affinities(
         for s in range(width):
             seen[row, s] += counts[entry, s]
             seen[tag[row], s] += counts[entry, s]
-    for row in np.flatnonzero(is_word):
+    for row in range(size):
+        if not is_word[row]:
+            continue
         # A class counts each word once, so that rare words speak for the unknown ones.
         scale, above = 1 / max(seen[row].sum(), 1.0), parent[row]
         while parent[above] >= 0:
@@ -104,12 +117,13 @@ class Annotation:
 
     def __init__(self, classes: WordClasses, layout: Layout, counts: Array, words: Array) -> None:
         self.classes, self.layout, self.counts, self.words = classes, layout, counts, words
+        self.smoothing = Smoothing()
 
     @cached_property
     def weights(self) -> Array:
         """The probabilities of the annotated rules."""
         weights = tensors.zeros(len(self.counts))
-        tensors.estimate(self.layout, self.counts, *_RULE_SMOOTHING, weights)
+        tensors.estimate(self.layout, self.counts, *self.smoothing[:2], weights)
         return weights
 
     @cached_property
@@ -117,7 +131,9 @@ class Annotation:
         """For each class of words, a factor on their probability under each state of their tag."""
         classes = self.classes
         states = self.layout.states[classes.tag]
-        return _affinities(self.words, classes.of_entry, classes.parent, states, *_WORD_SMOOTHING)
+        return _affinities(
+            self.words, classes.of_entry, classes.parent, states, *self.smoothing[2:]
+        )
 
     def frequencies(self) -> Array:
         """The expected count of each state of each symbol."""

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gramarye.treebank.arrays import SAME, WORD, Array, Forest, kernel
+from gramarye.treebank.arrays import SAME, WORD, Array, Forest, kernel, signed, unsigned
 from gramarye.treebank.lanes import LANES, fma, load, spread, store, times, total
 
 #: No weight falls below this, so no tree is impossible and no float is denormal.
@@ -118,7 +118,7 @@ def inside(
             largest = max(largest, factors[last])
             last += 1
         for e in range(first, last):
-            rule, left, right = edges[e, 1], np.int64(edges[e, 2]), np.int64(edges[e, 3])
+            rule, left, right = edges[e, 1], signed(edges[e, 2]), signed(edges[e, 3])
             factors[e] = 1.0 if factors[e] == largest else np.exp(factors[e] - largest)
             factor = np.float32(factors[e])
             if rule < 0:
@@ -139,9 +139,9 @@ def inside(
                 for a in range(size_a):
                     summed = spread(0)
                     for b in range(size_b):
-                        summed = fma(spread(inner[np.uint64(left), b]), load(weights, at), summed)
+                        summed = fma(spread(inner[unsigned(left), b]), load(weights, at), summed)
                         at += padded
-                    inner[np.uint64(item), a] += total(times(summed, rights))
+                    inner[unsigned(item), a] += total(times(summed, rights))
         whole = 1e-37
         for c in range(0, width, LANES):
             whole += total(load(inner, item * width + c))
@@ -177,8 +177,8 @@ def outside(
         item, rule, left, right = (
             edges[e, 0],
             edges[e, 1],
-            np.int64(edges[e, 2]),
-            np.int64(edges[e, 3]),
+            signed(edges[e, 2]),
+            signed(edges[e, 3]),
         )
         factor, posterior = np.float32(min(factors[e], 1e30)), np.float32(0)
         if rule < 0:
@@ -201,15 +201,15 @@ def outside(
             rights, around = times(load(inner, right * width + c), spread(factor)), spread(0)
             for b in range(size_b):
                 at, summed = offset[rule] + b * padded + c, spread(0)
-                lefts = spread(inner[np.uint64(left), b])
+                lefts = spread(inner[unsigned(left), b])
                 both = times(lefts, rights)
                 for a in range(size_a):
-                    above, weight = spread(outer[np.uint64(item), a]), load(weights, at)
+                    above, weight = spread(outer[unsigned(item), a]), load(weights, at)
                     summed = fma(above, weight, summed)
                     if counting:
                         store(counts, at, fma(times(above, both), weight, load(counts, at)))
                     at += size_b * padded
-                outer[np.uint64(left), b] += total(times(summed, rights))
+                outer[unsigned(left), b] += total(times(summed, rights))
                 around = fma(lefts, summed, around)
             posterior += total(times(around, rights))
             at = right * width + c

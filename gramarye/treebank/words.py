@@ -66,7 +66,7 @@ class Lexicon:
 
     @cached_property
     def _by_form(self) -> dict[tuple[str, str], list[int]]:
-        entries, counts = defaultdict(list), self.counts.tolist()
+        entries, counts = defaultdict[tuple[str, str], list[int]](list), self.counts.tolist()
         for word, own in self._by_word.items():
             if sum([counts[entry] for entry in own]) <= _RARE:
                 for form in [("", " "), *_forms(word)]:
@@ -77,7 +77,8 @@ class Lexicon:
     def _form_tags(self) -> dict[tuple[str, str], Array]:
         """A cache of the tags' distribution in each class of words."""
         seen = np.bincount(self._columns[self._by_form.get(("", " "), [])], None, len(self.tags))
-        return {("", " "): (seen + 1e-3) / (seen + 1e-3).sum()}
+        seen = seen + 0.1 * np.bincount(self._columns, None, len(self.tags)) + 1e-3
+        return {("", " "): seen / seen.sum()}
 
     def _guess(self, word: str) -> Array:
         """The tags' distribution, judged by the word's form and its lower-case twin."""
