@@ -147,8 +147,18 @@ def main():
             for cycles in (4, 5):
                 train = "treebank", "train", large, "--model", "latent", "--cycles", cycles
                 row(f"One grammar, {cycles} cycles", checked(ours(*train, *output), one_core=True))
-            society = "grael", "optimize", large, "--validation", data.dev, "--cycles", 4
-            row("The society, 4 cycles", checked(ours(*society, *output, "--jobs", 2)))
+            society = (
+                "grael",
+                "optimize",
+                large,
+                "--validation",
+                data.dev,
+                "--cycles",
+                4,
+                "--agents",
+                4,
+            )
+            row("A society of 4, 4 cycles", checked(ours(*society, *output, "--jobs", 2)))
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ from gramarye.solver.space import Space
 if TYPE_CHECKING:
     from gramarye import grael, treebank
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Basic",

@@ -140,5 +140,12 @@ def test_unknown_words_and_tags():
     assert (tree.tags[0], tree.fallback) == ("PRON", False)
 
 
+def test_retagging(cli, tmp_path):
+    trained("pcfg").save(tmp_path / "model")
+    arguments = "treebank", "parse", tmp_path / "model", "--input", "tagged"
+    given, chosen = (cli(*arguments, *more, stdin="we/NNP").out for more in ([], ["--retag"]))
+    assert "(NNP we)" in given and "(PRP we)" in chosen
+
+
 def test_jobs_do_not_change_the_output():
     assert list(trained("pmpg").parse_all(DEV, jobs=3)) == list(trained("pmpg").parse_all(DEV))

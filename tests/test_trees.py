@@ -110,5 +110,5 @@ def test_sentences():
     assert read_sentences("( see below )") == [Sentence(("-LRB-", "see", "below", "-RRB-"))]
     with pytest.raises(InputError, match=':2: "b" has no tag'):
         read_sentences("a/A\nb", "tagged")
-    with pytest.raises(InputError, match="limit for parsing is 400"):
+    with pytest.raises(InputError, match="limit for parsing, 400"):
         read_sentences("a " * 100_000)

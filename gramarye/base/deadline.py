@@ -5,11 +5,13 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
+from functools import wraps
+from typing import Any, TypeVar, cast
 
 from gramarye.base.errors import InputError, Unknown
 
 T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
 
 _end: ContextVar[float] = ContextVar("deadline", default=math.inf)
 _stopped: ContextVar[Sequence[bool]] = ContextVar("stopped", default=())
@@ -34,6 +36,17 @@ def time_limit(seconds: float | None) -> Iterator[None]:
         yield
     finally:
         _end.reset(token)
+
+
+def with_timeout(function: F) -> F:
+    """Let a function that takes ``**options`` take ``timeout`` among them."""
+
+    @wraps(function)
+    def run(*arguments: Any, timeout: float | None = None, **options: Any) -> Any:
+        with time_limit(timeout):
+            return function(*arguments, **options)
+
+    return cast(F, run)
 
 
 @contextmanager

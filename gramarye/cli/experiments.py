@@ -146,7 +146,7 @@ def experiment(
 ) -> None:
     """Measure learning curves, as a table and a plot. Run it again to resume.
 
-    Example: gramarye experiment examples/english.cg --orders random,shortest -o curves
+    Example: gramarye experiment examples/paper.cg --class typed --seeds 2 -o curves
     """
     rows = gramarye.experiment(
         source,

@@ -171,7 +171,7 @@ def tables(
 ) -> None:
     """Rebuild the paper's three tables on a treebank.
 
-    Example: gramarye grael tables train.mrg --validation dev.mrg --test test.mrg -o tables
+    Example: gramarye grael tables train.mrg --validation dev.mrg --test test.mrg --only 2 -o tables
     """
     options = society.checked(common, None, train, validation, test)
     options |= {"seeds": seeds, "sizes": numbers("--sizes", sizes), "only": numbers("--only", only)}

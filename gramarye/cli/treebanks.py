@@ -74,6 +74,7 @@ def parse(
         Path, Argument(metavar="[FILE]", help="A sentence a line; standard input by default.")
     ] = Path("-"),
     input: InputOption = None,
+    retag: Annotated[bool, Option("--retag", help="Ignore the tags that are given.")] = False,
     jobs: Annotated[int, Option(metavar="N", help="Cores to use.")] = 1,
     scheduler: Scheduler = None,
 ) -> None:
@@ -81,7 +82,9 @@ def parse(
 
     Example: gramarye treebank parse harbour.model sentences.txt
     """
-    trees = gramarye.treebank.parse(model, file, input=input, jobs=jobs, scheduler=scheduler)
+    trees = gramarye.treebank.parse(
+        model, file, input=input, retag=retag, jobs=jobs, scheduler=scheduler
+    )
     fallbacks = []
     for number, tree in enumerate(trees, 1):
         text = str(tree) if tree.words else ""

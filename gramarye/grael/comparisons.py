@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
+from gramarye.base.deadline import with_timeout
 from gramarye.base.errors import InputError, Note, require
 from gramarye.base.files import PathLike, make_folder, read_text, write_file
 from gramarye.base.progress import track
@@ -113,6 +114,7 @@ def _stored(path: Path) -> Any:
         ) from None
 
 
+@with_timeout
 def tables(
     train: Trees,
     validation: Trees,

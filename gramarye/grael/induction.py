@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from gramarye.base.deadline import with_timeout
 from gramarye.base.errors import InputError, choose
 from gramarye.base.files import PathLike
 from gramarye.base.progress import track
@@ -29,6 +30,7 @@ _INDUCERS: dict[str, Induce] = {"mi": MutualInformation.induced, "ccm": Contexts
 _HELD_OUT = 300
 
 
+@with_timeout
 def induce(
     sentences: Any,
     output: PathLike | None = None,

@@ -53,6 +53,13 @@ class PcfgAgents(Species):
         """An agent's own copy of its weights. The table may have grown since it was born."""
         return Weights(self.grammar.table, archive.weights(genes["counts"], (-1,)))
 
+    def pcfg(self, genes: Genes) -> Pcfg:
+        """An agent's PCFG. Of the misheard rules in the table, it has heard only a few."""
+        weights = self.weights(genes)
+        used = weights.counts > 0
+        used[: len(self.bank.grammar.table.rules)] = True
+        return Pcfg(self.grammar, weights, None if used.all() else used)
+
     def cross(self, first: Genes, second: Genes, random: Generator) -> Genes:
         """Each symbol's rules are weighed as one parent or the other weighs them."""
         table = self.grammar.table
@@ -69,7 +76,7 @@ class PcfgAgents(Species):
 
     def parser(self, genes: Genes) -> Parser:
         """Its PCFG."""
-        return Pcfg(self.grammar, self.weights(genes))
+        return self.pcfg(genes)
 
     def committee(self, members: Sequence[Genes]) -> Parser:
         """One grammar with the agents' mean counts, whose parses vote on each bracket."""
@@ -80,7 +87,7 @@ class PcfgAgents(Species):
 
     def effort(self, genes: Genes) -> float:
         """The size of its charts for a few sentences."""
-        pcfg = Pcfg(self.grammar, self.weights(genes))
+        pcfg = self.pcfg(genes)
         short = [n for n, tree in enumerate(self.trees[:200]) if len(tree.words) <= 40][:20]
         return sum(pcfg.effort(self.tokens(number)) for number in short)
 
@@ -108,7 +115,7 @@ class PcfgAgents(Species):
 
 class _PcfgListener(Listener):
     def __init__(self, species: PcfgAgents, genes: Genes) -> None:
-        self.species, self.pcfg = species, Pcfg(species.grammar, species.weights(genes))
+        self.species, self.pcfg = species, species.pcfg(genes)
 
     def _nodes(self, number: int) -> Array:
         return self.pcfg.viterbi(self.species.tokens(number))
@@ -163,7 +170,7 @@ class PmpgAgents(PcfgAgents):
     def parser(self, genes: Genes) -> Pmpg:
         """Its PMPG."""
         seen = archive.weights(genes["seen"], (self.memory.size,))
-        return Pmpg(Pcfg(self.grammar, self.weights(genes)), self.memory, seen)
+        return Pmpg(self.pcfg(genes), self.memory, seen)
 
     def committee(self, members: Sequence[Genes]) -> Parser:
         """One PMPG with the agents' mean counts."""

@@ -142,7 +142,7 @@ def evolve(
         message = (
             f"the society does not beat the baseline on validation: F1 {ours:.2f} to {theirs:.2f}"
         )
-        warnings.warn(message, Note, stacklevel=3)
+        warnings.warn(message, Note, stacklevel=4)
     if run.output is not None:
         outcome.parser.save(run.output)
     if run.report is not None:

@@ -76,7 +76,7 @@ def share(name: str, value: float) -> None:
         raise InputError(f"{name} must be from 0 to 1, not {value}")
 
 
-_PAPER = Settings(agents=20, attempts=3, longest=limits.PARSED_WORDS, choice="fittest", rounds=12)
+_PAPER = Settings(agents=20, attempts=3, longest=limits.PARSED_WORDS, choice="fittest", rounds=8)
 _DEFAULTS = {
     "pcfg": Settings(overlap=0.9, rounds=2, longest=30, emphasis=0.1),
     "pmpg": Settings(overlap=0.7, rounds=2, longest=30, emphasis=0.1),

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from gramarye.base import limits
+from gramarye.base.deadline import with_timeout
 from gramarye.base.errors import InputError, choose
 from gramarye.base.files import PathLike
 from gramarye.grael.channel import Channel, plain_rules
@@ -58,6 +59,7 @@ def held_out(trees: Trees) -> list[Tree]:
     return found
 
 
+@with_timeout
 def optimize(
     train: Trees,
     validation: Trees,
@@ -73,13 +75,15 @@ def optimize(
         validation: Held-out trees, for fitness, halting and the choice of the output.
         output: Where the model goes. A checkpoint is kept beside it while the run lasts.
         preset: ``paper`` runs the system as published.
-        options: Any field of :class:`Settings`; ``report``, ``resume``, ``jobs``, ``scheduler``.
+        options: Any field of :class:`Settings`; ``report``, ``resume``, ``jobs``,
+            ``scheduler`` and ``timeout``.
     """
     run, trees, gold = run_of(output, options), examples(train), held_out(validation)
     settings = resolved(preset, "latent", len(trees), options)
     return evolve("GRAEL-1", World(species_of(trees, settings), gold), run)
 
 
+@with_timeout
 def discover(
     train: Trees,
     validation: Trees,

@@ -64,7 +64,10 @@ def fill(
     """
     _, pair_start, pair_right, pair_first, pair_rule, pair_parent, _, _ = index
     size, symbols = len(tokens.first) - 1, len(totals)
-    ending, starting = _rows(size, symbols), _rows(size, symbols)
+    ending, starting = (
+        _rows(size, symbols),
+        _rows(size, np.searchsorted(pair_start, pair_start[-1])),
+    )
     lefts = signed(np.count_nonzero(pair_start[1:] > pair_start[:-1]))
     values = np.empty(min(symbols * size * (size + DOUBLES), 1 << 20))
     left_values = np.empty(min(lefts * size * (size + DOUBLES), 1 << 20))

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from gramarye.base.deadline import limited
 from gramarye.base.files import PathLike
 from gramarye.treebank import archive
 from gramarye.treebank.archive import State, check
@@ -12,7 +13,7 @@ from gramarye.treebank.inducers import Contexts, MutualInformation
 from gramarye.treebank.parser import Parser
 from gramarye.treebank.pcfg import Pcfg
 from gramarye.treebank.reranking import Latent, Pmpg
-from gramarye.treebank.sentences import Input
+from gramarye.treebank.sentences import Input, read_sentences
 from gramarye.treebank.trees import Tree
 from gramarye.treebank.voting import Vote
 
@@ -39,9 +40,18 @@ def parse(
     sentences: Any,
     *,
     input: Input | None = None,
+    retag: bool = False,
     jobs: int = 1,
     scheduler: str | None = None,
+    timeout: float | None = None,
 ) -> Iterator[Tree]:
-    """A tree for each sentence of a path, a text or a collection, by a parser or a model file."""
+    """A tree for each sentence of a path, a text or a collection, by a parser or a model file.
+
+    ``retag`` leaves the tags to the parser, even where the input has them.
+    """
     parser = load(model) if isinstance(model, str | os.PathLike) else model
-    return parser.parse_all(sentences, input=input, jobs=jobs, scheduler=scheduler)
+    if retag:
+        sentences, input = read_sentences(sentences, input), "words"
+    return limited(
+        lambda: parser.parse_all(sentences, input=input, jobs=jobs, scheduler=scheduler), timeout
+    )

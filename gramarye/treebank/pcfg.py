@@ -28,15 +28,17 @@ class Pcfg(Parser):
 
     kind = "pcfg"
 
-    def __init__(self, grammar: Grammar, weights: Weights) -> None:
+    def __init__(self, grammar: Grammar, weights: Weights, used: Array | None = None) -> None:
+        """``used`` marks the rules that can have a count. Parsing skips the others."""
         self.grammar, self.table, self.weights = grammar, grammar.table, weights
         self._closure: tuple[int, Steps, Array] | None = None
+        self._index = None if used is None else self.table.indexed(used)
 
     def _arguments(self) -> tuple[Any, Array, Array, Steps, Array]:
         unary, weights = self.table.unary, self.weights
         # Below 1, a cycle of unary rules always loses, however the totals were rounded.
         odds = np.minimum(weights.probabilities(unary.rule), 1 - 1e-12)
-        return self.table.index, weights.counts, weights.totals, unary, odds
+        return self._index or self.table.index, weights.counts, weights.totals, unary, odds
 
     def _chains(self) -> tuple[Steps, Array]:
         """The total probability of the unary chains from one symbol to another."""
@@ -160,6 +162,7 @@ class Pcfg(Parser):
         for name, count in counts.items():
             if name not in self._numbers or not 0 <= count < math.inf:
                 raise InputError(f"{quoted(name)} is no rule, or {count} is no count")
+        self._index = None
         rules = np.array([self._numbers[name] for name in counts], int)
         self.weights.add(rules, np.array(list(counts.values())) - self.weights.counts[rules])
 

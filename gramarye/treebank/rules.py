@@ -55,8 +55,12 @@ class Table:
     @cached_property
     def index(self) -> Index:
         """The binary rules as the chart wants them."""
+        return self.indexed(np.ones(len(self.rules), bool))
+
+    def indexed(self, used: Array) -> Index:
+        """The same for some of the rules."""
         size, (parent, left, right) = len(self.symbols), self.array.T.astype(np.int64)
-        binary = np.flatnonzero(right >= 0)
+        binary = np.flatnonzero((right >= 0) & used)
         keys = left[binary] * size + right[binary]
         order = np.argsort(keys, kind="stable")
         pairs, first = np.unique(keys[order], return_index=True)

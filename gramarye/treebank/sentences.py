@@ -27,7 +27,7 @@ def sentence(given: Any, tags: Sequence[str] | None = None) -> Sentence:
         return _checked(Sentence(given.words, given.tags))
     if hasattr(given, "label"):
         return sentence(next(located(given))[2].cleaned())
-    words: list[Any] = given.split() if isinstance(given, str) else list(given)
+    words: list[Any] = _split(given) if isinstance(given, str) else list(given)
     if words and not isinstance(words[0], str):
         words, tags = [word for word, _ in words], [tag for _, tag in words]
     if tags is not None and len(tags) != len(words):
@@ -42,17 +42,21 @@ def _tokens(given: Sequence[str]) -> tuple[str, ...]:
     return tokens
 
 
+def _split(text: str) -> list[str]:
+    return list(_checked(Sentence(tuple(text.split(maxsplit=limits.PARSED_WORDS)))).words)
+
+
 def _checked(found: Sentence) -> Sentence:
     if len(found.words) > limits.PARSED_WORDS:
         raise InputError(
-            f"the sentence has {len(found.words):,} words, and the limit for parsing is "
-            f"{limits.PARSED_WORDS}; put each sentence on its own line"
+            f"the sentence is longer than the limit for parsing, {limits.PARSED_WORDS} words; "
+            "put one sentence on each line"
         )
     return found
 
 
 def _tagged(line: str) -> Sentence:
-    pairs = [token.rpartition("/") for token in line.split()]
+    pairs = [token.rpartition("/") for token in _split(line)]
     for word, slash, tag in pairs:
         if not word or not tag:
             raise InputError(f"{quoted(word + slash + tag)} has no tag; write word/TAG")

@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from gramarye.base.deadline import time_limit
 from gramarye.base.errors import InputError, choose, require
 from gramarye.treebank.bank import Bank
 from gramarye.treebank.binarisation import Binarisation
@@ -56,6 +57,7 @@ def train(
     horizontal: Horizontal = None,
     cycles: int | None = None,
     seed: int = 0,
+    timeout: float | None = None,
 ) -> Pcfg | Pmpg | Latent:
     """A parser from a treebank.
 
@@ -66,6 +68,7 @@ def train(
         horizontal: A part of a phrase remembers this many children, or ``"all"``.
         cycles: Rounds of split and merge for ``latent``. By default they suit the treebank's size.
         seed: For ``latent``.
+        timeout: Seconds, after which :class:`gramarye.Unknown` is raised.
 
     >>> parser = train("(S (NP (N rain)) (VP (V falls))) (S (NP (N snow)) (VP (V melts)))")
     >>> print(parser.parse("snow falls"))
@@ -73,7 +76,11 @@ def train(
     """
     chosen = binarisation(model, vertical, horizontal)
     check_cycles(model, cycles)
-    bank = Bank(examples(trees), chosen)
+    with time_limit(timeout):
+        return _trained(Bank(examples(trees), chosen), model, cycles, seed)
+
+
+def _trained(bank: Bank, model: str, cycles: int | None, seed: int) -> Pcfg | Pmpg | Latent:
     pcfg = Pcfg(bank.grammar, bank.weights())
     if model == "pcfg":
         return pcfg

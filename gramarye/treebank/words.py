@@ -77,8 +77,8 @@ class Lexicon:
     def _form_tags(self) -> dict[tuple[str, str], Array]:
         """A cache of the tags' distribution in each class of words."""
         seen = np.bincount(self._columns[self._by_form.get(("", " "), [])], None, len(self.tags))
-        seen = seen + 0.1 * np.bincount(self._columns, None, len(self.tags)) + 1e-3
-        return {("", " "): seen / seen.sum()}
+        odds = seen + 0.1 * np.bincount(self._columns, None, len(self.tags)) + 1e-3
+        return {("", " "): odds / odds.sum()}
 
     def _guess(self, word: str) -> Array:
         """The tags' distribution, judged by the word's form and its lower-case twin."""
