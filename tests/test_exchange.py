@@ -88,7 +88,7 @@ def test_keep_lower_and_types():
     [
         "N e\nV <e,t>\nV <e, <e,t>>\n, -",
         'N,e\r\nV,"<e,t>"\r\nV,"<e,<e,t>>"\r\n",",-',
-        "N;e\nV;<e,t>\nV\t<e,<e,t>>\n, :: -",
+        "sep=;\nN;e;a name\n;;\nV;<e,t>;\nV\t<e,<e,t>>\n, :: -",
     ],
 )
 def test_tagged_text_takes_the_types_that_fit(table):

@@ -93,6 +93,7 @@ def test_a_quote_that_only_one_tree_deletes():
     [
         (GOLD.replace("dog", "cat"), None, ':1: the parse has "cat" where the gold tree has "dog"'),
         (f"{GOLD}\n{GOLD}", None, "gold trees are 1 and the parses 2"),
+        ("", None, "gold trees are 1 and the parses 0"),
         (GOLD, "\nLABELLED 1", ':2: "LABELLED" is not one of'),
         (GOLD, "CUTOFF_LEN many", "takes a number"),
     ],

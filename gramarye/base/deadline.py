@@ -1,6 +1,7 @@
 """Time limits. A limit holds for all the work done inside it, however deep."""
 
 import math
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -60,6 +61,24 @@ def shared() -> Iterator[None]:
     finally:
         flag.append(True)
         _stopped.set(before)
+
+
+def abandonable(work: Callable[[], T]) -> T:
+    """Run a kernel that cannot be stopped. At the deadline or on Ctrl-C, it is left to itself."""
+    from concurrent.futures import Future, wait
+
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    while not wait([future], min(time_left(), 0.2)).done:
+        pass
+    return future.result()
 
 
 def limited(search: Callable[[], Iterable[T]], seconds: float | None) -> Iterator[T]:

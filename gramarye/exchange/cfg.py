@@ -39,7 +39,7 @@ def read(text: str, source: str, notes: list[str]) -> Lexicon:
             re.match(r"Unable to parse line (\d+)", str(error)),
             str(error).split("\n")[-1],
         )
-        cause = f"{cause[:200]}; a rule is written S -> NP VP | 'word'"
+        cause = f"{cause[:200].rstrip('!')}; a rule is written S -> NP VP | 'word'"
         raise InputError(cause, source=source, line=int(place[1]) if place else None) from None
     if fault := _fault(productions):
         for number, line in enumerate(lines, 1):

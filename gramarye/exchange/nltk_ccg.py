@@ -9,7 +9,16 @@ from gramarye.base.errors import InputError, quoted
 from gramarye.base.files import clean_text
 from gramarye.base.progress import track
 from gramarye.exchange.names import renamed, respelt
-from gramarye.grammar.category import Basic, Category, Functor, S, functor, spines, subcategories
+from gramarye.grammar.category import (
+    Basic,
+    Category,
+    Functor,
+    S,
+    aligned,
+    functor,
+    spines,
+    subcategories,
+)
 from gramarye.grammar.lexicon import Lexicon
 from gramarye.grammar.parsing import from_result_first
 from gramarye.grammar.types import Type
@@ -29,17 +38,13 @@ def _parts(basic: Basic) -> tuple[str, frozenset[str]]:
 
 def _accepts(wanted: Category, given: Category) -> bool:
     """Whether an argument is satisfied: a basic category is by one with at least its features."""
-    pairs = [(wanted, given)]
-    while pairs:
-        match pairs.pop():
-            case Basic() as a, Basic() as b if _parts(a)[0] == _parts(b)[0]:
-                if not _parts(a)[1] <= _parts(b)[1]:
-                    return False
-            case Functor() as a, Functor() as b if a.slash == b.slash:
-                pairs += (a.result, b.result), (a.argument, b.argument)
-            case _:
-                return False
-    return True
+    return all(
+        isinstance(a, Basic)
+        and isinstance(b, Basic)
+        and _parts(a)[0] == _parts(b)[0]
+        and _parts(a)[1] <= _parts(b)[1]
+        for a, b in aligned([(wanted, given)])
+    )
 
 
 def _instances(entries: list[tuple[str, Category]]) -> Iterator[tuple[str, Category]]:

@@ -12,6 +12,11 @@ from gramarye.grammar.types import Type
 TypeTable = os.PathLike[str] | str | Mapping[str, str | Type | Iterable[str | Type]]
 
 _ROW = re.compile(r'\\?(?:"([^"]+)"|(\S+?))(?:\s*(?:::|[,;])|\s)\s*"?')
+#: A type, before any further columns; and the rows of a spreadsheet that hold nothing.
+_CELL, _EMPTY = (
+    re.compile(r'([<⟨(].*[>⟩)]|[^",;\t]*)"?\s*(?:[,;\t]|$)'),
+    re.compile(r"[,;\s]*|sep=."),
+)
 #: In place of a type: words with this tag are left out.
 _LEFT_OUT = "-"
 
@@ -34,13 +39,18 @@ def read(table: TypeTable) -> dict[str, list[Type]]:
     for number, line in content_lines(
         table if isinstance(table, str) else read_text(table), source
     ):
+        if _EMPTY.fullmatch(line):
+            continue
         if not (row := _ROW.match(line)):
             raise InputError(
                 "expected a name and its type, such as: NP e", source=source, line=number
             )
         name = row[1] or row[2]
+        cell = _CELL.match(line, row.end())
         try:
-            found.setdefault(name, []).extend(_types([line[row.end() :].rstrip('",; \t')], name))
+            found.setdefault(name, []).extend(
+                _types([cell[1].strip() if cell else line[row.end() :]], name)
+            )
         except InputError as error:
             raise error.within(line, row.end()).at(source, number) from None
     return found

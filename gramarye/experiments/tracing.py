@@ -11,7 +11,7 @@ from gramarye.base.errors import InputError, require
 from gramarye.base.progress import track
 from gramarye.experiments.stepping import Places, RigidStepper, Stepper, TypedStepper
 from gramarye.experiments.trace import Operation, Shown, Step, Trace
-from gramarye.grammar.category import Basic, Category, Functor
+from gramarye.grammar.category import Basic, Category, aligned
 from gramarye.grammar.corpus import CorpusLike
 from gramarye.grammar.lexicon import Lexicon
 from gramarye.grammar.sentence import Sentence
@@ -185,12 +185,8 @@ def _operations(before: Places, after: Places) -> list[Operation]:
     images: dict[Category, Category] = {}
     added = []
     for (word, old), (_, new) in zip(before, after, strict=True):
-        pairs = [(old, new)] if old and new else []
-        for one, other in pairs:
-            if isinstance(one, Functor) and isinstance(other, Functor):
-                pairs += (one.result, other.result), (one.argument, other.argument)
-            elif one is not other:
-                images[one] = other
+        if old and new:
+            images |= {one: other for one, other in aligned([(old, new)]) if one is not other}
         if new and not old:
             added.append(Operation("assign", word, new))
     changes = [

@@ -1,7 +1,7 @@
 r"""Categories (Tellier, Definition 1), in Lambek order: both ``A/B`` and ``B\A`` give ``A``."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Self
 
 from gramarye.base import limits
@@ -154,6 +154,24 @@ def subcategories(categories: Iterable[Category]) -> list[Category]:
             else:
                 found[stack.pop()] = None
     return list(found)
+
+
+def aligned(pairs: Iterable[tuple[Category, Category]]) -> Iterator[tuple[Category, Category]]:
+    r"""Walk categories side by side. Gives each pair of parts that do not share a main slash, once.
+
+    >>> print(*next(aligned([(Category.parse("A/B"), Category.parse(r"(C\D)/B"))])))
+    A C\D
+    """
+    waiting, seen = list(pairs), set()
+    for pair in waiting:
+        if pair in seen:
+            continue
+        seen.add(pair)
+        one, other = pair
+        if isinstance(one, Functor) and isinstance(other, Functor) and one.slash == other.slash:
+            waiting += (one.result, other.result), (one.argument, other.argument)
+        else:
+            yield pair
 
 
 def spines(categories: Iterable[Category]) -> list[Category]:

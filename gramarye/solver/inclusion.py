@@ -8,7 +8,7 @@ from gramarye.base.errors import require
 from gramarye.base.progress import task
 from gramarye.encodings.smtlib import asserted, at_most_one, declared, disjunction
 from gramarye.grammar import chart
-from gramarye.grammar.category import Category, S
+from gramarye.grammar.category import Basic, Category, S, aligned
 from gramarye.grammar.classes import useful_functors
 from gramarye.grammar.language import derivations_by_length, generate
 from gramarye.grammar.lexicon import Lexicon, LexiconLike
@@ -89,14 +89,7 @@ def _maps_into(one: Lexicon, other: Lexicon) -> bool:
         if len(one[word]) > len(other.get(word)):
             return False
         pairs += zip(one[word], other[word], strict=False)
-    for mine, theirs in pairs:
-        if mine not in images and (takes := mine.takes_left or mine.takes_right):
-            if type(mine) is not type(theirs):
-                return False
-            pairs += zip(takes, theirs.takes_left or theirs.takes_right or (), strict=True)
-        if images.setdefault(mine, theirs) is not theirs:
-            return False
-    return True
+    return all(isinstance(a, Basic) and images.setdefault(a, b) is b for a, b in aligned(pairs))
 
 
 def _solved(one: Lexicon, other: Lexicon, length: int) -> Words | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from gramarye.base.progress import track
-from gramarye.grammar.category import S
+from gramarye.grammar.category import Basic, S, aligned
 from gramarye.grammar.lexicon import Lexicon
 from gramarye.grammar.sentence import Sentence
 from gramarye.render.text import table
@@ -45,7 +45,7 @@ def decide(
 ) -> Decision:
     """Look for a deciding sentence, and first among the words near those that differ."""
     a, b = one.language, other.language
-    pairs = _aligned(a, b)
+    pairs = _differing(a, b)
     rows = tuple((w, ", ".join(map(str, a[w])), ", ".join(map(str, b[w]))) for w in pairs)
     near = set(pairs[:_SHOWN])
     contexts = [words for s in corpus if not near.isdisjoint(words := s.labels)]
@@ -65,24 +65,19 @@ def decide(
     return Decision(None, None, max_length, rows)
 
 
-def _aligned(a: Lexicon, b: Lexicon) -> list[str]:
+def _differing(a: Lexicon, b: Lexicon) -> list[str]:
     """The words whose categories differ, beyond the names of their free basic categories."""
-    names: dict[object, object] = {}
-    back: dict[object, object] = {}
+    names: dict[object, object] = {S: S}
+    back: dict[object, object] = {S: S}
 
     def alike(word: str) -> bool:
-        pairs = list(zip(a[word], b[word], strict=False))
-        for mine, theirs in pairs:
-            if type(mine) is not type(theirs) or (mine is S) != (theirs is S):
-                return False
-            if takes := mine.takes_left or mine.takes_right:
-                pairs += zip(takes, theirs.takes_left or theirs.takes_right or (), strict=True)
-            elif (
-                names.setdefault(mine, theirs) is not theirs
-                or back.setdefault(theirs, mine) is not mine
-            ):
-                return False
-        return len(a[word]) == len(b[word])
+        return len(a[word]) == len(b[word]) and all(
+            isinstance(mine, Basic)
+            and isinstance(theirs, Basic)
+            and names.setdefault(mine, theirs) is theirs
+            and back.setdefault(theirs, mine) is mine
+            for mine, theirs in aligned(zip(a[word], b[word], strict=True))
+        )
 
     return [word for word in a.words if not alike(word)] or [w for w in a.words if a[w] != b[w]]
 

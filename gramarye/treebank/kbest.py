@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from gramarye.base.deadline import time_left
-from gramarye.treebank import chart
+from gramarye.treebank import chart, reading
 from gramarye.treebank.arrays import WORD, Array
 
 
@@ -21,13 +21,13 @@ def derivations(filled: chart.Chart, arguments: tuple[Any, ...]) -> Iterator[tup
     a run of choices, finished by best edges, and each choice queues the next best in its place.
     """
     index, root = arguments[0], (0, 0, len(filled.shift) - 1)
-    if not (top := chart.value(filled, *root)):
+    if not (top := reading.value(filled, *root)):
         return
-    room, ticket = chart.scratch(filled, index, arguments[3]), count()
+    room, ticket = reading.scratch(filled, index, arguments[3]), count()
 
     @cache
     def edges(item: tuple[int, int, int]) -> list[tuple[float, int, int]]:
-        found = chart.incoming(filled, *arguments, item, room).tolist()  # type: ignore[call-arg]
+        found = reading.incoming(filled, *arguments, item, room).tolist()  # type: ignore[call-arg]
         found.sort(key=lambda edge: -edge[2])
         return [(math.log(found[0][2]) - math.log(v), int(rule), int(k)) for rule, k, v in found]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any, ClassVar
 
-from gramarye.base.deadline import time_left
+from gramarye.base.deadline import abandonable, time_left
 from gramarye.base.files import PathLike
 from gramarye.base.progress import task
 from gramarye.base.workers import Workers
@@ -16,6 +16,8 @@ from gramarye.treebank.trees import Tree
 
 #: Sentences in one task. A cluster's tasks are larger, since each carries the model.
 _BATCH, _CLUSTER_BATCH = 8, 200
+#: A sentence of more words may take over a second.
+_LONG = 100
 
 
 class Parser(ABC):
@@ -37,7 +39,13 @@ class Parser(ABC):
         return self._trees([sentence(words, tags)])[0]
 
     def _trees(self, sentences: Sequence[Sentence]) -> list[Tree]:
-        return [self.tree(s) if s.words and time_left() else Tree((), (), ()) for s in sentences]
+        return [self._checked(each) for each in sentences]
+
+    def _checked(self, given: Sentence) -> Tree:
+        time_left()
+        if len(given.words) > _LONG:
+            return abandonable(lambda: self.tree(given))
+        return self.tree(given) if given.words else Tree((), (), ())
 
     def parse_all(
         self,

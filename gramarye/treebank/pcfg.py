@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from gramarye.base.errors import InputError, quoted, require
-from gramarye.treebank import chart
+from gramarye.treebank import chart, reading
 from gramarye.treebank.archive import State
 from gramarye.treebank.arrays import WORD, Array, Forest, Steps, Tokens
 from gramarye.treebank.bank import Grammar
@@ -62,11 +62,11 @@ class Pcfg(Parser):
         arguments, size = self._arguments(), len(tokens.first) - 1
         filled = chart.fill(*arguments, tokens, True)
         tops = np.array([[0, 0, size]])
-        if not chart.value(filled, 0, 0, size):
+        if not reading.value(filled, 0, 0, size):
             kinds = self._kinds
             prior = np.where(kinds == PHRASE, self.weights.totals, kinds == TAG)
-            tops = chart.pieces(filled, prior / prior.sum() / 100)
-        return chart.derivation(filled, *arguments, tops)
+            tops = reading.pieces(filled, prior / prior.sum() / 100)
+        return reading.derivation(filled, *arguments, tops)
 
     def effort(self, tokens: Tokens) -> int:
         """The size of a sentence's chart."""
@@ -96,9 +96,9 @@ class Pcfg(Parser):
         """
         arguments = self._arguments()
         filled = chart.fill(*arguments, tokens, False)
-        if chart.value(filled, 0, 0, len(tokens.first) - 1):
+        if reading.value(filled, 0, 0, len(tokens.first) - 1):
             for factor in (1, 1e-1, 1e-2, 1e-4):
-                whole, _ = chart.outside(filled, *arguments, tokens, least * factor)
+                whole, _ = reading.outside(filled, *arguments, tokens, least * factor)
                 forest, _ = pruned(whole, np.ones(len(whole.edges), bool))
                 if len(forest.edges):
                     return forest
@@ -122,7 +122,7 @@ class Pcfg(Parser):
         tokens = self.grammar.lexicon.tokens(given)
         arguments = (*self._arguments()[:3], *self._chains(), tokens)
         filled = chart.fill(*arguments, False)
-        total = chart.value(filled, 0, 0, len(given.words))
+        total = reading.value(filled, 0, 0, len(given.words))
         return math.log(total) + filled.shift[-1].item() if total else -math.inf, (
             filled,
             *arguments,
@@ -137,7 +137,7 @@ class Pcfg(Parser):
         total, arguments = self._inside(given)
         if total == -math.inf:
             return {}
-        forest, masses = chart.outside(*arguments, least)  # type: ignore[call-arg]
+        forest, masses = reading.outside(*arguments, least)  # type: ignore[call-arg]
         items, masses = forest.items[masses > 0].tolist(), masses[masses > 0].tolist()
         return dict(zip(map(tuple, items), masses, strict=True))
 

@@ -47,7 +47,7 @@ def _parses(test: Trees, expected: int) -> list[Located]:
         found = [(source, *each) for each in scan(text, source)]
         lines = text.removesuffix("\n").split("\n")
         balanced = all(line.count("(") == line.count(")") for line in lines)
-        if len(found) != expected and balanced and len(lines) >= expected:
+        if len(found) != expected and text and balanced and len(lines) >= expected:
             on = {line: [t for *_, t in same] for line, same in groupby(found, lambda f: f[1])}
             if max(on, default=0) <= expected:
                 return [(source, n, _joined(on.get(n, [_FAILED]))) for n in range(1, expected + 1)]
