@@ -54,7 +54,8 @@ class Berkeley:
         return checked([*command, *["-useGoldPOS"] * (not words)], one_core=True)
 
     def score(self, *grammar, words=False):
-        return treebank.score(self.data.gold, self.parse(grammar, self.data.gold, words).output)
+        lines = self.parse(grammar, self.data.gold, words).output.splitlines()
+        return treebank.score(self.data.gold, [line for line in lines if line.startswith("(")])
 
     def speed(self):
         """Sentences a second, less the time to start and load."""
@@ -71,6 +72,7 @@ def scored(name, data, parsers):
 
 
 def accuracy(data, berkeley, options):
+    """Berkeley's rows if it is given, and else gramarye's."""
     heading(data.name, "Gold tags", "Plain words")
     seeds = range(options.seeds)
     if berkeley:
@@ -83,6 +85,7 @@ def accuracy(data, berkeley, options):
             f"Berkeley, product of {options.product}",
             *(figures(berkeley.score(*product, words=w)) for w in (0, 1)),
         )
+        return
     societies = [grael.optimize(data.train, data.dev, seed=seed, jobs=2) for seed in seeds]
     direct = scored("One latent grammar", data, [each.parsers["baseline"] for each in societies])
     scored("The fittest agent", data, [each.parsers["fittest"] for each in societies])

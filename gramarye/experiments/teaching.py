@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice
 
 from gramarye.base.deadline import time_limit
@@ -88,10 +89,19 @@ class _Teacher:
         self.k = 1 if typed else classes.k
         self.rivals = _RIVALS if typed or (self.k == 1 and len(target) <= _RIGID_WORDS) else 0
         self.unique = False
+        # Corpora that differ by one example share most of their hypotheses.
+        self.mistake = lru_cache(4 * _RIVALS)(self._mistake)
 
     def corpus(self, examples: list[Sentence]) -> Corpus:
         ordered = sorted(examples, key=lambda each: (each.negative, len(each.words)))
         return Corpus.of(ordered, input="typed" if self.typed else "plain")
+
+    def _mistake(self, language: Lexicon) -> Sentence | None:
+        pair = self.language, language
+        for negative, (one, other) in (False, pair), (True, pair[::-1]):
+            if words := difference(one, other, self.max_length):
+                return sentence_of(words, self.typed, negative)
+        return None
 
     def lesson(self, examples: list[Sentence]) -> Sentence | None:
         """An example that some hypothesis for these gets wrong."""
@@ -105,10 +115,8 @@ class _Teacher:
         checked = 0
         for hypothesis in chain([space.hypothesis()], rivals):
             checked += 1
-            pair = self.language, hypothesis.language
-            for negative, (one, other) in (False, pair), (True, pair[::-1]):
-                if words := difference(one, other, self.max_length):
-                    return sentence_of(words, self.typed, negative)
+            if example := self.mistake(hypothesis.language):
+                return example
         self.unique = checked <= self.rivals
         return None
 
