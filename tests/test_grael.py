@@ -75,6 +75,13 @@ def test_a_run_is_the_same_at_any_jobs_and_after_a_stop(name, tmp_path, monkeypa
     assert RUNS[name](seed=1).as_json()["rounds"] != whole.as_json()["rounds"]
 
 
+def test_a_fresh_start_keeps_a_stopped_runs_checkpoint(file, tmp_path):
+    file("hours of work", "model.checkpoint")
+    with pytest.warns(Note, match="starting afresh"):
+        grael.induce(TRAIN, tmp_path / "model", agents=2, rounds=0)
+    assert (tmp_path / "model.checkpoint.previous").read_text() == "hours of work"
+
+
 def test_agents_learn_from_games_and_breed():
     outcome = grael.optimize(
         TRAIN, DEV, preset="paper", model="pcfg", agents=20, games=60, rounds=4

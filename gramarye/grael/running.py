@@ -25,9 +25,6 @@ from gramarye.treebank.parser import Parser
 from gramarye.treebank.scoring import right_branching
 from gramarye.treebank.training import generator
 
-#: A misheard rule whose count has fallen below this share of a sighting is forgotten.
-_HELD = 0.1
-
 
 @dataclass(frozen=True)
 class Run:
@@ -62,8 +59,9 @@ def _past(run: Run, fingerprint: str) -> Past:
     if run.checkpoint is None or not run.checkpoint.exists():
         return Past()
     if not run.resume:
-        message = f"starting afresh; --resume would have gone on from {run.checkpoint}"
-        warnings.warn(message, Note, stacklevel=2)
+        aside = run.checkpoint.replace(f"{run.checkpoint}.previous")
+        message = f"starting afresh without --resume; the stopped run's checkpoint is now {aside}"
+        warnings.warn(message, Note, stacklevel=5)
         return Past()
     stored, past = archive.load(
         run.checkpoint, "checkpoint", lambda s: (s["run"], Past.restored(s))
@@ -81,7 +79,7 @@ def _discovered(world: World, agents: Sequence[Agent]) -> list[Discovery]:
     known, weights = plain_rules(species.trees), [species.weights(a.genes).counts for a in agents]
     holders: dict[str, set[int]] = {}
     for production, rules in species.mutants.items():
-        own = {at for at, counts in enumerate(weights) if counts[rules].min() >= _HELD}
+        own = {at for at, counts in enumerate(weights) if counts[rules].all()}
         if own and production._replace(ancestors=()) not in known:
             holders.setdefault(str(production), set()).update(own)
     used = Counter(str(each) for tree in world.validation for each in productions(tree))
@@ -94,11 +92,9 @@ def _outcome(system: str, society: Society, gold: bool) -> Outcome:
 
     def candidates(agents: Sequence[Agent]) -> dict[str, Parser]:
         found = {"fittest": world.species.parser(selection.ranked(agents)[0].genes)}
-        return (
-            found
-            if settings.choice == "fittest"
-            else found | {"committee": society.committee(agents)}
-        )
+        if settings.choice != "fittest":
+            found["committee"] = society.committee(agents)
+        return found
 
     parsers = candidates(past.peaks[-1])
     with task("Training the baseline"):
