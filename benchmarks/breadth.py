@@ -1,6 +1,7 @@
 """Every command and its Python call, on a small input, a usual one and one ten times larger."""
 
 import argparse
+import re
 import shlex
 import tempfile
 from pathlib import Path
@@ -39,6 +40,8 @@ WORK = [
         "experiment --seeds 1 --points 4 --jobs 1 {typed} -o {fresh}",
         "experiment({typed}, {fresh}, seeds=1, points=4)",
     ),
+    # With no answers to read, both end at the first question.
+    ("ask --max-length 5 {sample}", "ask({sample}, lambda _: exit(), max_length=5)"),
     ("convert --from pmb --to typed {conll}", "convert({conll}, 'pmb', 'typed')"),
     ("convert --from lexicon --to nltk {lexicon}", "convert({lexicon}, 'lexicon', 'nltk')"),
     ("convert --from cfg --to lexicon {cfg}", "convert({cfg}, 'cfg', 'lexicon')"),
@@ -55,6 +58,11 @@ WORK = [
         for s in ("optimize", "discover")
     ),
     (f"grael induce {{trees}} {SOCIETY[0]}", f"grael.induce({{trees}}, {{out}}, {SOCIETY[1]})"),
+    (
+        "grael tables {trees} --validation {dev} --test {dev} --only 3 "
+        + SOCIETY[0].replace("out", "fresh"),
+        f"grael.tables({{trees}}, {{dev}}, {{dev}}, {{fresh}}, only=[3], {SOCIETY[1]})",
+    ),
 ]
 
 
@@ -87,6 +95,10 @@ def inputs(options, size, folder):
     files["target"] = saved("target.cg", [target := widened(target, size or 1)])
     files["plain"] = saved(
         "plain", gramarye.generate(target, sample=500 * size or 4, max_length=9, seed=77)
+    )
+    files["sample"] = saved(
+        "sample",
+        gramarye.generate(target, sample=10 * size or 2, max_length=6, typed=True, seed=78),
     )
     sentences = options.conll.read_text("utf-8").split("\n\n")
     files["conll"] = saved("conll", (f"{each}\n" for each in sentences * size or sentences[:5]))
@@ -130,11 +142,12 @@ def main():
                     api(f"found = gramarye.{code}; hasattr(found, '__next__') and [*found]")
                 )
             runs = side_by_side(
-                *commands, *calls, repeats=1 if "fresh" in command else options.repeats
+                *commands,
+                *calls,
+                repeats=1 if "fresh" in command else options.repeats,
+                codes=(0, 3) if command.startswith("ask") else (0,),
             )
-            name = (
-                command.replace(SOCIETY[0], "").replace(" -o {out}", "").replace(" -o {fresh}", "")
-            )
+            name = re.sub(r" (--agents|-o) .*", "", command)
             name = name.format(**{key: key.upper() for key in paths}).strip()
             row(f"`{name}`", *runs[:3], f"{runs[2].seconds / runs[1].seconds:.1f}", *runs[3:])
 

@@ -1,3 +1,7 @@
+import json
+
+from gramarye import automata
+
 """Corpus and lexicon files."""
 
 import copy
@@ -114,3 +118,28 @@ def test_a_failed_write_leaves_the_old_file(file, monkeypatch):
         write_file(path, "new")
     assert path.read_text() == "old"
     assert list(path.parent.iterdir()) == [path]
+
+
+KEYS = st.sampled_from(
+    ["forward", "states", "initial", "final", "transitions", "from", "to", "word", "call"]
+)
+VALUES = st.recursive(
+    st.sampled_from(["S", "F", "", None, 1]),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(KEYS, inner, max_size=4),
+)
+
+
+@given(KEYS, VALUES)
+def test_any_json_gives_an_automaton_or_our_error(tmp_path_factory, key, value):
+    step = {"from": "S", "to": "F", "word": "a"}
+    whole = {"states": ["S", "F"], "initial": "S", "final": "F", "transitions": [step]}
+    (step if key in ("from", "to", "word", "call") else whole)[key] = value
+    path = tmp_path_factory.getbasetemp() / "any.json"
+    path.write_text(json.dumps({"forward": value if key == "forward" else whole}))
+    try:
+        found = automata.read(path)
+    except InputError as error:
+        assert error.source == str(path)
+    else:
+        found.write(path)
+        assert automata.read(path) == found

@@ -103,6 +103,14 @@ def test_errors(test, params, message):
         treebank.score(GOLD, test, params=params)
 
 
+@given(st.lists(st.sampled_from(["LABELED", "EQ_LABEL", "DELETE_LABEL", "0", "²", "S", "#", "\n"])))
+def test_any_parameters_give_a_score_or_an_input_error(pieces):
+    try:
+        assert treebank.score(GOLD, GOLD, params=" ".join(pieces)).exact_match == 100
+    except InputError as error:
+        assert error.line
+
+
 def test_unlabelled_spans_and_labels(cli, file):
     gold, test = (
         file(GOLD, "gold"),
