@@ -1,17 +1,14 @@
-import json
-
-from gramarye import automata
-
 """Corpus and lexicon files."""
 
 import copy
+import json
 
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import gramarye
-from gramarye import Category, Corpus, InputError, Lexicon, Sentence, Type
+from gramarye import Category, Corpus, InputError, Lexicon, Sentence, Type, automata
 from gramarye.base.files import write_file
 from tests.samples import BOTH, INPUTS, categories
 
