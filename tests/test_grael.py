@@ -92,6 +92,12 @@ def test_agents_learn_from_games_and_breed():
     assert outcome.chosen == "fittest"
 
 
+def test_the_summary_says_when_the_rounds_ran_out():
+    brief, ample = (grael.optimize(TRAIN, DEV, preset="paper", rounds=n) for n in (1, 50))
+    assert "rounds ran out" in brief.summary()[-1]
+    assert ample.rounds[-1].number < 50 and "rounds ran out" not in ample.summary()[-1]
+
+
 def test_the_output_is_the_better_and_a_loss_to_the_baseline_is_told():
     with pytest.warns(Note, match="does not beat the baseline"):
         outcome = grael.optimize(

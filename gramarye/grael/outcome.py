@@ -59,6 +59,9 @@ class Outcome:
             f"{len(self.lineage) - founders} children.",
             f"The output is {output} after round {self.halted} of {self.rounds[-1].number}.",
         ]
+        played = [each.number for each in self.stages[-1] if each.number]
+        if len(played) == self.settings.rounds and played[-1:] == [self.halted]:
+            lines.append("The rounds ran out while the society was still improving on validation.")
         if not self.gold:
             lines.append(
                 "With no gold trees, the scores are agreement with the inducer, not accuracy."
