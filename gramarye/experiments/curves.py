@@ -181,16 +181,13 @@ def bound(space: Space) -> int:
 
     A sentence of n words has Catalan(n - 1) trees, with either rule at each of n - 1 nodes.
     """
-    import sympy
-
     if isinstance(space, TypedSpace):
-        return int(sympy.Integer(2) ** len(space.problem.owners))
+        return 1 << len(space.problem.owners)
     lengths = Counter(len(sentence.words) for sentence in space.sentences)
-    each = (
-        (sympy.catalan(n - 1) * 2 ** (n - 1) * space.setting.k**n) ** times
+    return math.prod(
+        (math.comb(2 * n - 2, n - 1) // n * 2 ** (n - 1) * space.setting.k**n) ** times
         for n, times in lengths.items()
     )
-    return int(sympy.prod(each))
 
 
 def _log10(number: int) -> float:
