@@ -17,8 +17,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::gramarye.Note")
 SMALL = {"agents": 4, "rounds": 3, "games": 30, "halting": lambda rounds: False}
 RUNS = {
     "latent": lambda **more: grael.optimize(TRAIN, DEV, cycles=1, **SMALL | more),
-    "paper": lambda **more: grael.optimize(TRAIN, DEV, preset="paper", **SMALL | more),
-    "discover": lambda **more: grael.discover(TRAIN, DEV, **SMALL | more),
+    "paper": lambda **more: grael.optimize(TRAIN, DEV, preset="paper", vertical=2, **SMALL | more),
+    "discover": lambda **more: grael.discover(TRAIN, DEV, vertical=2, **SMALL | more),
     "discover-paper": lambda **more: grael.discover(TRAIN, DEV, preset="paper", **SMALL | more),
     "induce": lambda **more: grael.induce(TRAIN, **SMALL | more),
 }

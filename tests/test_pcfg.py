@@ -149,3 +149,12 @@ def test_retagging(cli, tmp_path):
 
 def test_jobs_do_not_change_the_output():
     assert list(trained("pmpg").parse_all(DEV, jobs=3)) == list(trained("pmpg").parse_all(DEV))
+
+
+@pytest.mark.parametrize("model, words", [("pcfg", 10_000), ("pmpg", 50_000)])
+def test_a_small_treebank_gets_coarser_labels_by_default(model, words):
+    tree = treebank.read("(S (NP (D the) (N rain)) (VP (V wets) (NP (N us))) (P .))")
+    unseen = {"words": "us wets the rain .", "tags": ["N", "V", "D", "N", "P"]}
+    assert not treebank.train(tree * (words // 5 - 1), model).parse(**unseen).fallback
+    assert treebank.train(tree * (words // 5), model).parse(**unseen).fallback
+    assert treebank.train(tree, model, vertical=2).parse(**unseen).fallback

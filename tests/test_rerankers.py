@@ -36,7 +36,7 @@ def plain_posteriors(forest, weight):
 @settings(max_examples=30)
 @given(treebanks(), st.sampled_from([1, 2, 5]))
 def test_latent_posteriors_match_a_sum_over_trees(trees, splits):
-    bank, random = Bank(trees, binarisation("latent", None, None)), generator(0)
+    bank, random = Bank(trees, binarisation("latent", trees, None, None)), generator(0)
     trainer, times = Trainer(bank), np.ones(len(trees))
     annotation = trainer.plain(times)
     for _ in range(splits):
@@ -62,7 +62,7 @@ def test_latent_posteriors_match_a_sum_over_trees(trees, splits):
 
 def test_em_counts_match_a_plain_e_step():
     trees = treebank.read("(S (A (X a) (X b) (X a)) (B (X b))) (S (B (X a)) (A (X b)))")
-    bank, times = Bank(trees, binarisation("latent", None, None)), np.array([1.0, 3.0])
+    bank, times = Bank(trees, binarisation("latent", trees, None, None)), np.array([1.0, 3.0])
     trainer = Trainer(bank)
     old = trainer.split(trainer.split(trainer.plain(times), generator(0)), generator(1))
 

@@ -28,7 +28,7 @@ class LatentAgents(Species):
 
     def __init__(self, trees: Sequence[Tree], settings: Settings) -> None:
         super().__init__(trees, settings)
-        bank = Bank(trees, binarisation("latent", settings.vertical, settings.horizontal))
+        bank = Bank(trees, binarisation("latent", trees, settings.vertical, settings.horizontal))
         self.trainer, self.coarse = Trainer(bank), Pcfg(bank.grammar, bank.weights())
         self.cycles = cycles_for(bank) if settings.cycles is None else settings.cycles
 

@@ -32,7 +32,7 @@ class PcfgAgents(Species):
     def __init__(self, trees: Sequence[Tree], settings: Settings) -> None:
         super().__init__(trees, settings)
         self.bank = Bank(
-            trees, binarisation(settings.model, settings.vertical, settings.horizontal)
+            trees, binarisation(settings.model, trees, settings.vertical, settings.horizontal)
         )
         self.grammar = self.bank.grammar
         #: The rules that the noisy channel has made, each with its binary rules.

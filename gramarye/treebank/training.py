@@ -1,5 +1,6 @@
 """Parsers straight from trees."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -14,6 +15,7 @@ from gramarye.treebank.pcfg import Pcfg
 from gramarye.treebank.penn import Trees, examples
 from gramarye.treebank.reranking import Latent, Pmpg
 from gramarye.treebank.splitting import MOST_CYCLES, Trainer, cycles_for
+from gramarye.treebank.trees import Tree
 
 Model = Literal["pcfg", "pmpg", "latent"]
 #: A number of siblings, or "all". None leaves the choice to the model.
@@ -24,12 +26,18 @@ _DEFAULTS = {
     "pmpg": Binarisation(2, 1, collapse=True),
     "latent": Binarisation(1, 0, collapse=True, leftward=True),
 }
+#: Below so many training words, finer labels leave too many sentences without a parse.
+_SMALL = {"pcfg": 10_000, "pmpg": 50_000}
 
 
-def binarisation(model: str, vertical: int | None, horizontal: Horizontal) -> Binarisation:
-    """A model's binarisation, with what the user asks in place of its defaults."""
+def binarisation(
+    model: str, trees: Sequence[Tree], vertical: int | None, horizontal: Horizontal
+) -> Binarisation:
+    """A model's binarisation for a treebank, with what the user asks in place of its defaults."""
     choose("model", model, *_DEFAULTS)
     chosen = _DEFAULTS[model]
+    if sum(len(tree.words) for tree in trees) < _SMALL.get(model, 0):
+        chosen = replace(chosen, vertical=1, horizontal=1)
     if isinstance(horizontal, str) and horizontal != "all":
         raise InputError(f"horizontal must be a number or all, not {horizontal!r}")
     if horizontal is not None:
@@ -66,7 +74,8 @@ def train(
         model: ``pcfg`` is the fastest, ``latent`` the most accurate, ``pmpg`` the paper's.
         vertical: A label carries this many labels from itself upwards.
         horizontal: A part of a phrase remembers this many children, or ``"all"``.
-        cycles: Rounds of split and merge for ``latent``. By default they suit the treebank's size.
+        cycles: Rounds of split and merge for ``latent``. By default, these three suit the model
+            and the treebank's size.
         seed: For ``latent``.
         timeout: Seconds, after which :class:`gramarye.Unknown` is raised.
 
@@ -74,10 +83,11 @@ def train(
     >>> print(parser.parse("snow falls"))
     (S (NP (N snow)) (VP (V falls)))
     """
-    chosen = binarisation(model, vertical, horizontal)
     check_cycles(model, cycles)
     with time_limit(timeout):
-        return _trained(Bank(examples(trees), chosen), model, cycles, seed)
+        given = examples(trees)
+        bank = Bank(given, binarisation(model, given, vertical, horizontal))
+        return _trained(bank, model, cycles, seed)
 
 
 def _trained(bank: Bank, model: str, cycles: int | None, seed: int) -> Pcfg | Pmpg | Latent:
