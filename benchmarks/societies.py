@@ -105,7 +105,9 @@ def tables(data, options):
         seeds=options.seeds,
         jobs=2,
         resume=True,
+        only=options.only,
         rounds=options.rounds,
+        **({"agents": options.agents} if options.agents else {}),
     )
     for title, (columns, *rows) in found.items():
         heading(title, *columns[1:])
@@ -121,6 +123,8 @@ def main():
     parser.add_argument("--short", action="store_true", help="use 500 of its short trees")
     parser.add_argument("--models", nargs="+", default=["latent", "pmpg", "pcfg"])
     parser.add_argument("--seeds", type=int, default=3, help="for the tables")
+    parser.add_argument("--only", type=int, nargs="+", default=[1, 2, 3], help="for the tables")
+    parser.add_argument("--agents", type=int, help="for Tables 2 and 3")
     parser.add_argument("--rounds", type=int, help="for the tables")
     parser.add_argument("--output", type=Path, default=Path("tables"), help="for the tables")
     options = parser.parse_args()
