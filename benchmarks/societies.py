@@ -107,7 +107,7 @@ def tables(data, options):
         resume=True,
         only=options.only,
         rounds=options.rounds,
-        **({"agents": options.agents} if options.agents else {}),
+        agents=options.agents,
     )
     for title, (columns, *rows) in found.items():
         heading(title, *columns[1:])

@@ -59,8 +59,8 @@ class Outcome:
             f"{len(self.lineage) - founders} children.",
             f"The output is {output} after round {self.halted} of {self.rounds[-1].number}.",
         ]
-        played = [each.number for each in self.stages[-1] if each.number]
-        if len(played) == self.settings.rounds and played[-1:] == [self.halted]:
+        improving = self.settings.rounds > 0 and self.halted == self.rounds[-1].number
+        if improving and selection.out_of_rounds(self.stages[-1], self.settings):
             lines.append("The rounds ran out while the society was still improving on validation.")
         if not self.gold:
             lines.append(

@@ -41,6 +41,11 @@ def peak(rounds: Sequence[Round]) -> Round:
     return max(rounds, key=lambda each: each.output_f1)
 
 
+def out_of_rounds(rounds: Sequence[Round], settings: Settings) -> bool:
+    """Whether a stage has played all the rounds that it may. Round 0 has no games."""
+    return sum(each.number > 0 for each in rounds) >= settings.rounds
+
+
 def halts(rounds: Sequence[Round], settings: Settings) -> bool:
     """Whether the rounds of one stage are over: progress has stopped, or the agents converge."""
     if settings.halting:

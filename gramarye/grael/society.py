@@ -92,9 +92,8 @@ class Society:
                 self._save()
 
     def _over(self, rounds: Sequence[Round]) -> bool:
-        played = sum(each.number > 0 for each in rounds)
         return bool(rounds) and (
-            played >= self.settings.rounds or selection.halts(rounds, self.settings)
+            selection.out_of_rounds(rounds, self.settings) or selection.halts(rounds, self.settings)
         )
 
     def _found(self) -> None:
