@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
 
 from gramarye.cli.app import app
+from gramarye.cli.exits import UNEXPECTED
 
 settings.register_profile(
     "seeded",
@@ -35,7 +36,9 @@ class Outcome:
 @pytest.fixture
 def cli():
     def run(*arguments, stdin=None):
-        result = CliRunner().invoke(app, list(map(str, arguments)), stdin, catch_exceptions=False)
+        runner = CliRunner(env={"GRAMARYE_TRACEBACK": "1"})
+        result = runner.invoke(app, list(map(str, arguments)), stdin, catch_exceptions=False)
+        assert result.exit_code != UNEXPECTED, result.stderr
         return Outcome(result.exit_code, result.stdout, result.stderr)
 
     return run

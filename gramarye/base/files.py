@@ -13,6 +13,8 @@ from gramarye.base.errors import InputError
 
 PathLike = str | os.PathLike[str]
 
+STDOUT = 1
+_MOST_LINKS = 40
 # Files joined with cat keep a byte-order mark at the start of each.
 _LINE_START = re.compile(r"(?:\r\n?|\n)\ufeff*")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
@@ -73,15 +75,42 @@ def protected(line: str) -> str:
     return "\\" + line if line[:1] in ("#", "*", "\\") else line
 
 
+def output_stream(path: PathLike) -> int | None:
+    """The open descriptor that an output's name stands for, as ``-`` and /dev/stdout do for 1."""
+    if os.fspath(path) == "-":
+        return STDOUT
+    link, descriptors = Path(path), os.path.realpath("/dev/fd")
+    for _ in range(_MOST_LINKS):
+        if link.name.isdecimal() and os.path.realpath(link.parent) == descriptors:
+            return int(link.name)
+        if not os.path.islink(link):
+            break
+        link = link.parent / link.readlink()
+    return None
+
+
+def is_stream(path: PathLike) -> bool:
+    """Whether an output is written to and not replaced: an open descriptor, a device or a pipe."""
+    special = os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
+    return special or output_stream(path) is not None
+
+
 def write_file(path: PathLike, content: str | bytes) -> None:
-    """Replace a file in one step: a failure or a kill leaves the old one as it was."""
+    """Replace a file in one step: a failure or a kill leaves the old one as it was.
+
+    A stream is written where it stands, so ``-o /dev/stdout >> log`` appends.
+    """
     data = content.encode() if isinstance(content, str) else content
     try:
-        if os.fspath(path) == "-":
+        descriptor = output_stream(path)
+        if descriptor == STDOUT:
             sys.stdout.flush()
             sys.stdout.buffer.write(data)
-        elif Path(path).exists() and not Path(path).is_file():
-            Path(path).write_bytes(data)  # A device or a pipe must not be replaced.
+        elif descriptor is not None:
+            with open(descriptor, "wb", closefd=False) as stream:
+                stream.write(data)
+        elif is_stream(path):
+            Path(path).write_bytes(data)
         else:
             _replace(Path(os.path.realpath(path)), data)
     except BrokenPipeError:

@@ -12,9 +12,13 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    from gramarye.cli import interrupts
+    from gramarye.cli import exits
 
-    with interrupts.quiet():
-        from gramarye.cli.app import app
+    try:
+        with exits.quiet_interrupts():
+            from gramarye.cli.app import app
 
-        app(prog_name="gramarye")
+            app(prog_name="gramarye")
+    except Exception as error:  # From an import, or from reading the arguments.
+        print(exits.unexpected(error), file=sys.stderr)
+        sys.exit(exits.UNEXPECTED)

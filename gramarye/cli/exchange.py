@@ -6,7 +6,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 import gramarye
-from gramarye.cli.options import Common, check_output
+from gramarye.base.outputs import Writes
+from gramarye.cli.options import Common
 from gramarye.cli.terminal import emit, emit_json, tell
 from gramarye.exchange.conversion import Source, Target
 
@@ -17,7 +18,7 @@ def convert(
     to: Annotated[Target, Option(help="What to make of it.")],
     common: Common,
     output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE", help="Save the result.")
+        Path | None, Option("--output", "-o", metavar="FILE", help="Save the result."), Writes()
     ] = None,
     types: Annotated[
         Path | None, Option(metavar="TABLE", help="The types of basic categories, or of tags.")
@@ -34,7 +35,6 @@ def convert(
 
     Example: gramarye convert examples/paper.cg --from lexicon --to nltk
     """
-    check_output(output, file, types)
     result = gramarye.convert(file, from_, to, output, types=types, lower=lower, keep=keep)
     if common.json:
         emit_json({key: getattr(result, key) for key in ("text", "sentences", "skipped", "notes")})

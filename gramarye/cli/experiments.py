@@ -10,15 +10,15 @@ from typer import Argument, Option
 
 import gramarye
 from gramarye.base.errors import InputError, Unknown
-from gramarye.base.files import write_file
+from gramarye.base.outputs import Writes
 from gramarye.cli import terminal
+from gramarye.cli.answers import AnswerFile
 from gramarye.cli.options import (
     Common,
     Learning,
     LexiconFile,
     MaxLength,
     Scheduler,
-    check_output,
     numbers,
     values,
 )
@@ -27,7 +27,6 @@ from gramarye.experiments import results
 from gramarye.grammar.sentence import Sentence
 from gramarye.render.text import table
 from gramarye.solver.inclusion import LENGTH
-from gramarye.solver.space import Space
 
 
 def compare(
@@ -73,10 +72,12 @@ def ask(
     learning: Learning,
     common: Common,
     output: Annotated[
-        Path | None, Option("--output", "-o", metavar="LEXICON", help="Save the lexicon.")
+        Path | None, Option("--output", "-o", metavar="LEXICON", help="Save the lexicon."), Writes()
     ] = None,
     save: Annotated[
-        Path | None, Option(metavar="CORPUS", help="Save the corpus with each answer added.")
+        Path | None,
+        Option(metavar="CORPUS", help="Save the corpus with each answer added, or go on from it."),
+        Writes(),
     ] = None,
     max_length: MaxLength = LENGTH,
 ) -> None:
@@ -86,17 +87,15 @@ def ask(
     """
     if str(learning.corpus) == "-":
         raise InputError("the answers come from standard input, so the corpus must be a file")
-    for path in output, save:
-        check_output(path, learning.corpus, learning.known)
-
-    def answered(space: Space) -> None:
-        if save:
-            write_file(save, str(space.corpus))
-
+    space = learning.space(common)
+    answers = AnswerFile(save) if save else None
+    if answers:
+        space = answers.resume(space)
     space = gramarye.ask(
-        learning.space(common), _question, max_length=max_length, answered=answered
+        space, _question, max_length=max_length, answered=answers.save if answers else None
     )
-    answered(space)
+    if answers:
+        answers.save(space)
     hypothesis = next(space.hypotheses(most_general=True), None) or space.hypothesis()
     if output:
         hypothesis.lexicon.write(output)
@@ -120,7 +119,11 @@ def _question(sentence: Sentence) -> bool:
 
 def experiment(
     common: Common,
-    output: Annotated[Path, Option("--output", "-o", metavar="FOLDER", help="Where results go.")],
+    output: Annotated[
+        Path,
+        Option("--output", "-o", metavar="FOLDER", help="Where results go."),
+        Writes(holding=("curves.csv", "curves.png", "curves.pdf", "table.tex", "runs", "runs/*")),
+    ],
     source: Annotated[
         Path | None, Argument(metavar="[LEXICON|CORPUS]", help="A target (.cg), or a corpus.")
     ] = None,

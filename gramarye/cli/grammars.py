@@ -10,9 +10,11 @@ from typing import Annotated
 from typer import Argument, Option
 
 import gramarye
-from gramarye.base.errors import InputError, quoted
+from gramarye.base.errors import quoted
+from gramarye.base.outputs import Writes
 from gramarye.base.progress import track
-from gramarye.cli.options import Common, LexiconFile, NotationOption, Reading, check_output
+from gramarye.cli.command import streams
+from gramarye.cli.options import Common, LexiconFile, NotationOption, Reading
 from gramarye.cli.terminal import emit, emit_json, tell
 from gramarye.grammar.derivation import Derivation
 from gramarye.grammar.lexicon import Lexicon
@@ -22,6 +24,7 @@ from gramarye.render.picture import format_of, save
 from gramarye.render.text import counted, exact, listed, table
 
 
+@streams
 def parse(
     lexicon: LexiconFile,
     reading: Reading,
@@ -35,6 +38,7 @@ def parse(
     output: Annotated[
         Path | None,
         Option("--output", "-o", metavar="PICTURE", help="Draw them: .svg .png .pdf .dot or .tex."),
+        Writes(),
     ] = None,
     notation: NotationOption = "lambek",
 ) -> None:
@@ -42,9 +46,6 @@ def parse(
 
     Example: echo 'a man runs fast' | gramarye parse examples/paper.cg
     """
-    if str(lexicon) == str(corpus) == "-":
-        raise InputError("the lexicon and the corpus cannot both come from standard input")
-    check_output(output, lexicon, corpus)
     if output:
         format_of(output)
     grammar = Lexicon.read(lexicon)
@@ -65,7 +66,7 @@ def parse(
             )
     if not common.json:
         emit(f"{len(accepted):,} of {counted(len(accepted) + len(rejected), 'sentence')} accepted")
-    _suggest_order(grammar, [result for result in rejected if not result.sentence.negative])
+    _suggest_order(grammar, accepted, rejected)
     if output:
         save(
             derivations_graph(grammar, (r.sentence for r in accepted), max(show, 1), notation),
@@ -82,9 +83,13 @@ def _parsed(result: Parsed, shown: Iterable[Derivation]) -> str:
     return f"{result.line}: {words}  ({counted(result.parses, 'parse')}){''.join(proofs)}"
 
 
-def _suggest_order(grammar: Lexicon, rejected: list[Parsed]) -> None:
-    turned = from_result_first(grammar) if rejected else grammar
-    if rescued := next((r for r in rejected[:20] if turned.accepts(r.sentence)), None):
+def _suggest_order(grammar: Lexicon, accepted: list[Parsed], rejected: list[Parsed]) -> None:
+    """Where no sentence parses, see whether the lexicon was written with results first."""
+    missed = [result for result in rejected if not result.sentence.negative]
+    if not missed or any(not result.sentence.negative for result in accepted):
+        return
+    turned = from_result_first(grammar)
+    if rescued := next((r for r in missed[:20] if turned.accepts(r.sentence)), None):
         word = next(w for w in rescued.sentence.words if grammar[w] != turned[w])
         tell(
             f"note: the lexicon would derive line {rescued.line} if it were in result-first order, "
@@ -94,6 +99,7 @@ def _suggest_order(grammar: Lexicon, rejected: list[Parsed]) -> None:
         )
 
 
+@streams
 def generate(
     lexicon: LexiconFile,
     common: Common,

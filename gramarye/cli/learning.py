@@ -10,16 +10,17 @@ from typer import Option
 
 from gramarye.base.errors import Inconsistent, InputError
 from gramarye.base.files import make_folder, write_file
+from gramarye.base.outputs import Writes
 from gramarye.base.progress import track
 from gramarye.cli import reports
-from gramarye.cli.command import NONE
+from gramarye.cli.command import streams
+from gramarye.cli.exits import NONE
 from gramarye.cli.options import (
     Common,
     Learning,
     MaxLength,
     MostGeneral,
     NotationOption,
-    check_output,
 )
 from gramarye.cli.terminal import emit, emit_json, tell
 from gramarye.render.text import counted, exact
@@ -31,7 +32,7 @@ def learn(
     learning: Learning,
     common: Common,
     output: Annotated[
-        Path | None, Option("--output", "-o", metavar="LEXICON", help="Save the lexicon.")
+        Path | None, Option("--output", "-o", metavar="LEXICON", help="Save the lexicon."), Writes()
     ] = None,
     repair: Annotated[
         bool, Option("--repair", help="First drop the fewest sentences that leave a grammar.")
@@ -49,7 +50,6 @@ def learn(
 
     Example: gramarye learn examples/paper.typed -o paper.cg
     """
-    check_output(output, learning.corpus, learning.known)
     space = learning.space(common, repair=repair)
     if not space.is_consistent():
         why = space.some_conflict(PATIENCE)
@@ -81,6 +81,7 @@ def learn(
     return 0
 
 
+@streams
 def list_(
     learning: Learning,
     common: Common,
@@ -90,7 +91,9 @@ def list_(
         bool, Option("--assignments", help="List a typed corpus's assignments of slashes.")
     ] = False,
     output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FOLDER", help="Save each as a lexicon.")
+        Path | None,
+        Option("--output", "-o", metavar="FOLDER", help="Save each as a lexicon."),
+        Writes(holding=("hypothesis-*", "assignment-*")),
     ] = None,
     by_language: Annotated[
         bool, Option("--by-language", help="Group them by their sentences up to --max-length.")
@@ -213,14 +216,15 @@ def export(
     common: Common,
     to: Annotated[Format, Option(help="The language to write.")],
     output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE", help="Save it, not print it.")
+        Path | None,
+        Option("--output", "-o", metavar="FILE", help="Save it, not print it."),
+        Writes(),
     ] = None,
 ) -> None:
     """Write the constraints and the meaning of each variable, for another solver or a paper.
 
     Example: gramarye export examples/paper.typed --to smtlib
     """
-    check_output(output, learning.corpus, learning.known)
     text = learning.space(common).export(to)
     if output:
         write_file(output, text)

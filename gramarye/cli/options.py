@@ -1,6 +1,5 @@
 """The options that several commands take."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -99,21 +98,3 @@ def numbers(option: str, text: str) -> list[int]:
     if not all(isinstance(value, int) for value in values(text)):
         raise InputError(f"{option} takes numbers separated by commas, not {text}")
     return values(text)
-
-
-def check_output(output: Path | None, *inputs: Path | None) -> None:
-    """Refuse, before any work, an output that cannot be written or would replace an input."""
-    if output is None or str(output) == "-":
-        return
-    if os.path.isdir(output):
-        raise InputError("cannot write it: it is a folder", source=str(output))
-    if not os.path.isdir(output.parent):
-        raise InputError("cannot write it: its folder does not exist", source=str(output))
-    place = Path(os.path.realpath(output))
-    for other in filter(None, inputs):
-        linked = os.path.isfile(output) and os.path.exists(other) and output.samefile(other)
-        if linked or (str(other) != "-" and place == Path(os.path.realpath(other))):
-            cause = "the command already uses this file; choose another name for the output"
-            raise InputError(cause, source=str(output))
-    if not os.path.exists(output) and not os.access(place.parent, os.W_OK):
-        raise InputError("cannot write it: Permission denied", source=str(output))

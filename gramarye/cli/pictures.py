@@ -8,7 +8,8 @@ from typer import Option
 import gramarye
 from gramarye.automata import Automaton, Pair, unparse, unparse_single
 from gramarye.base.errors import InputError
-from gramarye.cli.options import Common, Learning, LexiconFile, NotationOption, check_output
+from gramarye.base.outputs import Writes
+from gramarye.cli.options import Common, Learning, LexiconFile, NotationOption
 from gramarye.cli.terminal import emit, emit_json, tell
 from gramarye.experiments.trace import Trace
 from gramarye.grammar.lexicon import Lexicon
@@ -21,6 +22,7 @@ def automaton(
     output: Annotated[
         Path | None,
         Option("--output", "-o", metavar="FILE", help="Save as .svg .png .pdf .dot .tex or .json."),
+        Writes(),
     ] = None,
     full: Annotated[bool, Option("--full", help="Keep useless states and transitions.")] = False,
     keep_words: Annotated[
@@ -39,7 +41,6 @@ def automaton(
 
     Example: gramarye automaton examples/paper.cg --keep-words -o paper.svg
     """
-    check_output(output, lexicon)
     if output:
         format_of(output, "json")
     grammar = Lexicon.read(lexicon)
@@ -63,7 +64,7 @@ def trace(
     learning: Learning,
     common: Common,
     output: Annotated[
-        Path | None, Option("--output", "-o", metavar="PAGE.html", help="Save as a page.")
+        Path | None, Option("--output", "-o", metavar="PAGE.html", help="Save as a page."), Writes()
     ] = None,
     limit: Annotated[int, Option(metavar="N", help="Show this many hypotheses a step.")] = 4,
     steps: Annotated[int, Option(metavar="N", help="Trace this many sentences.")] = 30,
@@ -72,7 +73,6 @@ def trace(
 
     Example: gramarye trace examples/paper.typed -o trace.html
     """
-    check_output(output, learning.corpus, learning.known)
     if output and output.suffix.lower() not in (".html", ".htm"):
         raise InputError("the name must end in .html", source=str(output))
     found = gramarye.trace(learning.space(common), limit=limit, steps=steps)

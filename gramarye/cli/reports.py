@@ -3,6 +3,9 @@
 import dataclasses
 from typing import Any
 
+from gramarye.base.errors import Unknown
+from gramarye.cli.terminal import emit, emit_json, tell, with_flags
+from gramarye.grammar.lexicon import Lexicon
 from gramarye.render.text import about, counted, exact, table
 from gramarye.solver.answers import Conflict, Count, Explanation, Summary
 from gramarye.solver.best import Best
@@ -102,3 +105,22 @@ def explanation(space: Space, found: Explanation) -> str:
     if found.drop is not None:
         lines += ["", *dropped(space, found.drop, "Drop")]
     return "\n".join(lines)
+
+
+def unknown(error: Unknown, as_json: bool, stream: bool) -> None:
+    """Print why there is no answer, and what was found by then."""
+    tell(f"unknown: {error}; any output so far is partial")
+    partial = dict(error.partial)
+    if isinstance(found := partial.get("at_least"), int):
+        tell(f"partial: there are at least {about(found)}")
+        partial["at_least"] = exact(found)
+    if isinstance(lexicon := partial.pop("lexicon", None), Lexicon):
+        partial["grammar"] = [
+            {"word": word, "category": str(category)} for word, category in lexicon
+        ]
+        if not as_json and not stream:
+            lines = partial["lines"]
+            assert isinstance(lines, list)
+            emit(f"# PARTIAL: right on only {len(lines):,} of the sentences.\n{lexicon}")
+    if as_json and not stream:
+        emit_json({"status": "unknown", "reason": with_flags(str(error)), "partial": partial})

@@ -9,9 +9,11 @@ from typer import Argument, Option
 
 import gramarye
 from gramarye.base.files import write_file
-from gramarye.cli.options import Common, Scheduler, check_output, numbers
+from gramarye.base.outputs import Writes
+from gramarye.cli.command import streams
+from gramarye.cli.options import Common, Scheduler, numbers
 from gramarye.cli.terminal import emit, emit_json, tell
-from gramarye.cli.treebanks import InputOption, ModelKind, ModelOutput, Shape
+from gramarye.cli.treebanks import InputOption, ModelKind, Shape
 from gramarye.render.text import counted, table
 
 if TYPE_CHECKING:
@@ -19,6 +21,11 @@ if TYPE_CHECKING:
 
 Train = Annotated[Path, Argument(metavar="TRAIN", help="A treebank file or folder.")]
 Validation = Annotated[Path, Option(metavar="DEV", help="Held-out trees, for fitness and halting.")]
+ModelOutput = Annotated[
+    Path,
+    Option("--output", "-o", metavar="MODEL", help="Where the model goes."),
+    Writes(beside=(".checkpoint", ".checkpoint.previous")),
+]
 
 _SHOWN_RULES = 20
 
@@ -57,12 +64,12 @@ class Society(Shape):
     jobs: Annotated[int, _count("Cores to use.")] = os.cpu_count() or 1
     scheduler: Scheduler = None
     resume: Annotated[bool, Option("--resume", help="Go on with a run that was stopped.")] = False
-    report: Annotated[Path | None, Option(metavar="PAGE.html", help="Write a report.")] = None
+    report: Annotated[
+        Path | None, Option(metavar="PAGE.html", help="Write a report."), Writes()
+    ] = None
 
-    def checked(self, common: Common, output: Path | None, *inputs: Path | None) -> dict[str, Any]:
-        """As keyword arguments, once it is clear that the outputs can be written."""
-        check_output(output, *inputs)
-        check_output(self.report, output, *inputs)
+    def keywords(self, common: Common) -> dict[str, Any]:
+        """As keyword arguments, with the seed."""
         return {**self.options(), "seed": common.seed}
 
 
@@ -85,7 +92,7 @@ def optimize(
 
     Example: gramarye grael optimize train.mrg --validation dev.mrg -o best.model
     """
-    options = society.checked(common, output, train, validation)
+    options = society.keywords(common)
     _show(gramarye.grael.optimize(train, validation, output, **options), output, common)
 
 
@@ -98,15 +105,14 @@ def discover(
     mutation: Annotated[float | None, _share("The chance that a shared rule is misheard.")] = None,
     alone: Annotated[bool, Option("--alone", help="GRAEL-2 with no GRAEL-1 after it.")] = False,
     rules: Annotated[
-        Path | None, Option(metavar="FILE", help="Save the rules discovered, as a table.")
+        Path | None, Option(metavar="FILE", help="Save the rules discovered, as a table."), Writes()
     ] = None,
 ) -> None:
     """GRAEL-2, then GRAEL-1: discover rules that the treebank lacks.
 
     Example: gramarye grael discover train.mrg --validation dev.mrg -o wider.model
     """
-    options = society.checked(common, output, train, validation)
-    check_output(rules, train, validation, output, society.report)
+    options = society.keywords(common)
     found = gramarye.grael.discover(
         train, validation, output, mutation=mutation, alone=alone, **options
     )
@@ -115,6 +121,7 @@ def discover(
     _show(found, output, common)
 
 
+@streams
 def worst_case(
     train: Train,
     test: Annotated[Path, Argument(metavar="TEST", help="Test trees.")],
@@ -151,7 +158,7 @@ def induce(
 
     Example: gramarye grael induce train.mrg --input trees -o induced.model
     """
-    options = society.checked(common, output, sentences, validation)
+    options = society.keywords(common)
     options |= {"input": input, "inducer": inducer, "variant": variant, "validation": validation}
     _show(gramarye.grael.induce(sentences, output, **options), output, common)
 
@@ -160,7 +167,11 @@ def tables(
     train: Train,
     validation: Validation,
     test: Annotated[Path, Option("--test", metavar="TEST", help="The trees to score on.")],
-    output: Annotated[Path, Option("--output", "-o", metavar="FOLDER", help="Where results go.")],
+    output: Annotated[
+        Path,
+        Option("--output", "-o", metavar="FOLDER", help="Where results go."),
+        Writes(holding=("tables.md", "tables.csv", "runs", "runs/*")),
+    ],
     society: Society,
     common: Common,
     seeds: Annotated[int, _count("Runs of each row.")] = 1,
@@ -173,7 +184,7 @@ def tables(
 
     Example: gramarye grael tables train.mrg --validation dev.mrg --test test.mrg --only 2 -o tables
     """
-    options = society.checked(common, None, train, validation, test)
+    options = society.keywords(common)
     options |= {"seeds": seeds, "sizes": numbers("--sizes", sizes), "only": numbers("--only", only)}
     found = gramarye.grael.tables(train, validation, test, output, **options)
     if common.json:

@@ -1,6 +1,7 @@
 """Results to standard output; messages and the progress bar to standard error."""
 
 import json
+import re
 import sys
 import threading
 from collections.abc import Iterator
@@ -9,6 +10,8 @@ from contextlib import contextmanager
 from gramarye.base import progress
 
 _DELAY = 0.6
+#: A keyword in backticks, after the alternatives that skip users' text: excerpts and quoted words.
+_KEYWORD = re.compile(r'^ .*|"[^"\s]*"|`([a-z][a-z_]*)`', re.MULTILINE)
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
@@ -107,8 +110,21 @@ def emit_json(value: object) -> None:
     emit(_encode(value))
 
 
+def with_flags(message: str) -> str:
+    """A library's message, with the keywords that it names written as options.
+
+    >>> with_flags("lower `max_length`, or use `class_` rigid")
+    'lower --max-length, or use --class rigid'
+    """
+
+    def flag(match: re.Match[str]) -> str:
+        return "--" + match[1].rstrip("_").replace("_", "-") if match[1] else match[0]
+
+    return _KEYWORD.sub(flag, message)
+
+
 def tell(message: str) -> None:
     """Print a message."""
     with paused():
         sys.stdout.flush()
-        print(message, file=sys.stderr)
+        print(with_flags(message), file=sys.stderr)

@@ -7,15 +7,16 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 import gramarye
-from gramarye.base.errors import InputError
-from gramarye.cli.options import Common, Scheduler, check_output
+from gramarye.base.outputs import Writes
+from gramarye.cli.command import streams
+from gramarye.cli.options import Common, Scheduler
 from gramarye.cli.terminal import emit, emit_json, tell
 from gramarye.render.text import counted, listed, table
 
 ModelKind = Literal["pcfg", "pmpg", "latent"]
 ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A model file.")]
 ModelOutput = Annotated[
-    Path, Option("--output", "-o", metavar="MODEL", help="Where the model goes.")
+    Path, Option("--output", "-o", metavar="MODEL", help="Where the model goes."), Writes()
 ]
 InputOption = Annotated[
     Literal["words", "tagged", "trees"] | None,
@@ -59,7 +60,6 @@ def train(
 
     Example: gramarye treebank train train.mrg --model latent -o harbour.model
     """
-    check_output(output, *trees)
     found = gramarye.treebank.examples(trees)
     gramarye.treebank.train(found, model, seed=common.seed, **shape.options()).save(output)
     if common.json:
@@ -67,6 +67,7 @@ def train(
     tell(f"saved a {model} model of {counted(len(found), 'tree')} as {output}")
 
 
+@streams
 def parse(
     model: ModelFile,
     common: Common,
@@ -119,8 +120,6 @@ def score(
     Example: gramarye treebank score test.mrg parsed.mrg --by-label
     """
     treebank = gramarye.treebank
-    if [str(gold), str(test), str(against)].count("-") > 1:
-        raise InputError("only one file can be standard input")
     right = treebank.read(gold, clean=False) or gold
     how: dict[str, Any] = {"params": params, "unlabelled": unlabelled, "spans": spans}
     found = treebank.score(right, test, **how)
