@@ -65,7 +65,7 @@ def test_colons_and_brackets_in_words():
         (b"a:e\n\xe9:e", r":2: not UTF-8"),
         ("a:e".encode("utf-16"), r":1: not UTF-8"),
         ("a:e".encode("utf-16-le"), r"U\+0000"),
-        ("John:e runs", r":1: .*--input plain\|typed\|structures"),
+        ("John:e runs", r":1: .*`input`"),
         ("runs:<e,t", r':1: .*lacks a closing ">"'),
         ("a:t\na:<e t>", r':2: .*lacks a ","'),
         ("a:t\n*:t", r":2: .*write \\\*"),

@@ -15,10 +15,10 @@ from typing import NamedTuple, Self, TypeVar
 from gramarye.base.deadline import time_left
 from gramarye.base.errors import InputError, quoted
 from gramarye.encodings.setting import Setting
-from gramarye.grammar import lexicon_text
 from gramarye.grammar import unify as coded
 from gramarye.grammar.category import Basic, Category
 from gramarye.grammar.corpus import Corpus, doubts
+from gramarye.grammar.formats import lexicon_file
 from gramarye.grammar.lexicon import Lexicon
 from gramarye.grammar.sentence import Rule, Sentence, Structure
 from gramarye.grammar.unify import AXIOM, Coder, number_of, unify, variable, variables_in
@@ -204,7 +204,7 @@ class RigidProblem:
     def template(self) -> str:
         """The text of a lexicon, with ``%s`` for the category of each slot."""
         types = self.setting.known.types if self.setting.known else {}
-        text = lexicon_text.write([(word, "\0") for word in self.words], types)
+        text = lexicon_file.write([(word, "\0") for word in self.words], types)
         return text.replace("%", "%%").replace("\0", "%s")
 
     def equations(

@@ -12,8 +12,7 @@ from gramarye.exchange.names import renamed, respelt
 from gramarye.exchange.reduction import Reduced, reduced
 from gramarye.grammar.category import Basic, S, subcategories
 from gramarye.grammar.lexicon import Lexicon
-from gramarye.grammar.sentence import Sentence
-from gramarye.grammar.tokens import check_length
+from gramarye.grammar.sentence import Sentence, check_length
 from gramarye.grammar.types import TRUTH, BasicType, Type, homomorphism
 from gramarye.render.text import counted, listed
 

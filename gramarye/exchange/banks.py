@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gramarye.base.errors import InputError, quoted
 from gramarye.base.files import clean_text, content_lines
 from gramarye.grammar.category import Category
-from gramarye.grammar.tokens import check_length, plain_words
+from gramarye.grammar.sentence import check_length, plain_words
 
 _FEATURE = re.compile(r"(?<=\w):\w+|\[\w*\]")
 _PUNCTUATION = frozenset({".", ",", ";", ":", "LRB", "RRB", "LQU", "RQU"})

@@ -10,8 +10,8 @@ from gramarye.base.files import PathLike, read_text, source_name, write_file
 from gramarye.exchange import banks, cfg, nltk_ccg, type_table
 from gramarye.exchange.annotated import Annotated
 from gramarye.exchange.type_table import TypeTable
-from gramarye.grammar import lexicon_text
 from gramarye.grammar.corpus import Corpus
+from gramarye.grammar.formats import lexicon_file
 from gramarye.grammar.lexicon import Lexicon
 from gramarye.grammar.parsing import from_result_first
 from gramarye.grammar.sentence import Sentence
@@ -50,7 +50,7 @@ def _read_grammar(text: str, source: str, format_: str, notes: list[str]) -> Lex
     if format_ in ("nltk", "cfg"):
         return (nltk_ccg.read if format_ == "nltk" else cfg.read)(text, source, notes)
     return Lexicon(
-        *lexicon_text.parse(text, source, result_first=format_ == "result-first"), source
+        *lexicon_file.parse(text, source, result_first=format_ == "result-first"), source
     )
 
 

@@ -10,9 +10,9 @@ from gramarye.base.errors import Inconsistent, InputError, Unknown
 from gramarye.base.progress import task, track
 from gramarye.grammar.classes import check
 from gramarye.grammar.corpus import Corpus
+from gramarye.grammar.formats.tokens import sentence_of
 from gramarye.grammar.lexicon import Lexicon, LexiconLike
 from gramarye.grammar.sentence import Sentence
-from gramarye.grammar.tokens import sentence_of
 from gramarye.solver.inclusion import LENGTH, difference
 from gramarye.solver.learning import learn
 

@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple
 from gramarye.automata import Pair
 from gramarye.automata.operations import replaced
 from gramarye.base.files import PathLike, write_file
-from gramarye.grammar import lexicon_text
 from gramarye.grammar.category import Category, subcategories
+from gramarye.grammar.formats import lexicon_file
 from gramarye.grammar.lexicon import Lexicon
 from gramarye.grammar.sentence import Sentence
 from gramarye.render import page
@@ -129,7 +129,7 @@ class Trace:
             for shown in step.shown:
                 details = [", ".join(shown.constraints), *map(str, shown.operations)]
                 if shown.parent != shown.number:
-                    details += lexicon_text.write(step.entries(shown), {}).splitlines()
+                    details += lexicon_file.write(step.entries(shown), {}).splitlines()
                 lines += [f"  {shown.title}", *(f"      {line}" for line in details if line)]
             lines.append("")
         return "\n".join(lines + self._ending()).rstrip()

@@ -1,20 +1,16 @@
-"""A corpus: a set of plain, typed or structured examples, and its file format."""
+"""A corpus: a set of plain, typed or structured examples."""
 
 import os
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice
-from typing import Literal, NamedTuple, TypeAlias
+from typing import TypeAlias
 
-from gramarye.base import limits
-from gramarye.base.errors import InputError, choose, quoted
-from gramarye.base.files import PathLike, content_lines, read_text, source_name
-from gramarye.base.progress import track
-from gramarye.grammar import tokens
+from gramarye.base.errors import InputError, quoted
+from gramarye.base.files import PathLike, read_text, source_name
+from gramarye.grammar.formats import corpus_file
+from gramarye.grammar.formats.corpus_file import Kind as Kind
 from gramarye.grammar.sentence import Sentence
-
-Kind = Literal["plain", "typed", "structures"]
 
 
 @dataclass(frozen=True)
@@ -65,19 +61,8 @@ class Corpus:
     def _parse(
         cls, text: str, source: str, first: int, kind: Kind | None, chars: bool, fold: bool
     ) -> "Corpus":
-        choose("input", kind, "plain", "typed", "structures", None)
-        if chars and kind not in (None, "plain"):
-            raise InputError(f"--chars needs plain input, not {kind}")
-        lines = [_Line.of(number, line) for number, line in content_lines(text, source, first)]
-        kind = kind or ("plain" if chars else _detect(lines, source))
-        reader = tokens.TypedReader()
-        sentences: dict[Sentence, None] = {}
-        for line in track(lines, "Reading"):
-            try:
-                sentence = line.sentence(kind, chars, reader)
-            except InputError as error:
-                raise line.placed(error, source) from None
-            sentences.setdefault(_folded(sentence) if fold else sentence)
+        kind, found = corpus_file.parse(text, source, first, kind, chars)
+        sentences = dict.fromkeys(map(_folded, found) if fold else found)
         corpus = cls(tuple(sentences), kind, source, chars, fold)
         corpus._check_stars()
         return corpus
@@ -124,36 +109,6 @@ _STAR_CURE = (
 )
 
 
-class _Line(NamedTuple):
-    number: int
-    whole: str
-    body: str
-    negative: bool
-
-    @classmethod
-    def of(cls, number: int, line: str) -> "_Line":
-        return cls(number, line, line[1:].lstrip() if line[0] in "*\\" else line, line[0] == "*")
-
-    def placed(self, error: InputError, source: str) -> InputError:
-        if error.text is not None:
-            error = error.within(self.whole, len(self.whole) - len(self.body))
-        return error.at(source, self.number)
-
-    def sentence(self, kind: Kind, chars: bool, reader: tokens.TypedReader) -> Sentence:
-        if not self.body or (kind == "typed" and self.whole.startswith("*:")):
-            mark = self.whole[0]
-            raise InputError(f'no word follows "{mark}"; write \\{mark} if it is a word itself')
-        if kind == "typed":
-            words, types = reader.read(self.body)
-            return Sentence(words, types, None, self.negative, self.number)
-        if kind == "structures":
-            words, structure = tokens.read_structure(self.body)
-            return Sentence(words, None, structure, self.negative, self.number)
-        return Sentence(
-            tokens.plain_words(self.body, chars), None, None, self.negative, self.number
-        )
-
-
 def _text(given: str | Iterable[str | Sentence]) -> str:
     if isinstance(given, str):
         return given
@@ -162,38 +117,6 @@ def _text(given: str | Iterable[str | Sentence]) -> str:
         if not isinstance(line, str | Sentence):
             raise InputError(f"a sentence is a string such as 'John runs', not {line!r}")
     return "\n".join(str(line).rstrip("\r\n") for line in lines)
-
-
-def _detect(lines: list[_Line], source: str) -> Kind:
-    if any(line.body.startswith(("FA(", "BA(")) for line in lines):
-        return "structures"
-    if not lines:
-        return "plain"
-    first = lines[0]
-    pieces = list(islice(tokens.typed_pieces(first.body), limits.SENTENCE_WORDS + 1))
-    errors = []
-    for column, piece in pieces:
-        try:
-            tokens.typed_token(piece)
-        except InputError as error:
-            errors.append((piece, error.within(first.body, column)))
-    if not errors:
-        return "typed" if pieces else "plain"
-    # A broken type such as runs:<e,t is a slip, and must not turn the corpus into a plain one.
-    broken = [error for piece, error in errors if _opens_a_type(piece)]
-    if len(errors) == len(pieces) and not broken:
-        return "plain"
-    culprit = broken[0] if broken else errors[0][1]
-    cause = (
-        f"{culprit.cause}. The first sentence is neither typed nor plain throughout: "
-        "mend it, or say which it is with --input plain|typed|structures"
-    )
-    raise first.placed(InputError(cause, text=culprit.text, column=culprit.column), source)
-
-
-def _opens_a_type(piece: str) -> bool:
-    word, _, tail = piece.rpartition(":")
-    return bool(word) and tail[:1] in ("<", "⟨") and ("," in tail or tail[1:2] == tail[0])
 
 
 def folded(word: str) -> str:
@@ -216,7 +139,7 @@ def doubts(corpus: Corpus) -> list[str]:
         and all(len(s.words) == 1 for s in corpus)
         and len(str(corpus)) > 3 * len(corpus)
     ):
-        notes.append("every sentence is a single word; to make each character a word, use --chars")
+        notes.append("every sentence is a single word; to make each character a word, use `chars`")
     spellings: dict[str, list[str]] = {}
     for word in dict.fromkeys(word for sentence in corpus for word in sentence.words):
         spellings.setdefault(folded(word), []).append(word)
@@ -224,9 +147,9 @@ def doubts(corpus: Corpus) -> list[str]:
         more = f" and {len(twins) - 3} more" if len(twins) > 3 else ""
         notes.append(
             f"words are taken as written, so {', '.join(twins[:3])}{more} count as different "
-            "words; --fold ignores case and the punctuation around words"
+            "words; `fold` ignores case and the punctuation around words"
         )
-    if typed := next((s for s in corpus if any(map(_opens_a_type, s.words))), None):
+    if typed := next((s for s in corpus if any(map(corpus_file.opens_a_type, s.words))), None):
         notes.append(
             f"line {typed.line} has types, but the corpus is read as plain because line "
             f"{corpus.sentences[0].line} has none; start a title or a comment with #"

@@ -13,8 +13,7 @@ from gramarye.grammar import chart
 from gramarye.grammar.category import Category, S
 from gramarye.grammar.classes import longest_sentence
 from gramarye.grammar.lexicon import Lexicon, LexiconLike
-from gramarye.grammar.sentence import Sentence, Token
-from gramarye.grammar.tokens import check_length
+from gramarye.grammar.sentence import Sentence, Token, check_length
 
 _USUAL_LENGTH = 10
 _MISSES = 100
@@ -38,7 +37,7 @@ def generate(
     ['a', 'a b', 'a b b']
     """
     if max_length is None and sample is None:
-        raise InputError("give --max-length N for every sentence, or --sample N for random ones")
+        raise InputError("give `max_length` for every sentence, or `sample` for random ones")
     require("max_length", max_length, 1)
     require("sample", sample, 0)
     check_length(max_length or 0)
@@ -126,7 +125,7 @@ class _Language:
                 if self.held + len(patterns) > limits.HELD:
                     raise Unknown(
                         f"the sentences follow over {limits.HELD:,} patterns of categories; "
-                        "lower --max-length, or use --sample"
+                        "lower `max_length`, or use `sample`"
                     )
         self.held += len(patterns)
         return patterns

@@ -8,11 +8,11 @@ from typing import NamedTuple, TypeAlias, TypeVar
 
 from gramarye.base.errors import InputError, quoted
 from gramarye.base.files import PathLike, normalised, read_text, source_name, write_file
-from gramarye.grammar import chart, lexicon_text
+from gramarye.grammar import chart
 from gramarye.grammar.category import Category, S, subcategories
 from gramarye.grammar.derivation import Derivation, unpack
-from gramarye.grammar.sentence import Sentence, token_text
-from gramarye.grammar.tokens import check_length, plain_words
+from gramarye.grammar.formats import lexicon_file
+from gramarye.grammar.sentence import Sentence, check_length, plain_words, token_text
 from gramarye.grammar.types import Type, homomorphism
 from gramarye.render import page
 
@@ -53,12 +53,12 @@ class Lexicon:
     def read(cls, path: PathLike) -> "Lexicon":
         """Read a ``.cg`` file; ``-`` is standard input."""
         source = source_name(path)
-        return cls(*lexicon_text.parse(read_text(path), source), source)
+        return cls(*lexicon_file.parse(read_text(path), source), source)
 
     @classmethod
     def parse(cls, text: str) -> "Lexicon":
         """Read the text of a ``.cg`` file."""
-        return cls(*lexicon_text.parse(text, "<lexicon>"))
+        return cls(*lexicon_file.parse(text, "<lexicon>"))
 
     @classmethod
     def of(cls, given: "LexiconLike") -> "Lexicon":
@@ -124,7 +124,7 @@ class Lexicon:
         return Lexicon, (self.entries, dict(self.types), self.source)
 
     def __str__(self) -> str:
-        return lexicon_text.write(self.entries, self.types)
+        return lexicon_file.write(self.entries, self.types)
 
     def __repr__(self) -> str:
         return f"Lexicon.parse({str(self)!r})"

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from gramarye.base import limits
+from gramarye.base.errors import InputError
 from gramarye.base.files import protected
 from gramarye.grammar.types import Type
 
@@ -68,3 +70,20 @@ def bracketed(words: tuple[str, ...], structure: Structure) -> str:
         texts[start] = f"{rule}({texts[start]}"
         texts[end - 1] += ")"
     return ", ".join(texts)
+
+
+def check_length(words: int) -> None:
+    """Refuse a sentence past the limit."""
+    if words > limits.SENTENCE_WORDS:
+        raise InputError(
+            f"the sentence is longer than the limit of {limits.SENTENCE_WORDS:,} words; "
+            "put one sentence on each line"
+        )
+
+
+def plain_words(text: str, chars: bool = False) -> tuple[str, ...]:
+    """The words of a line, or its characters."""
+    words = text.split(maxsplit=limits.SENTENCE_WORDS)
+    tokens = "".join(words) if chars else words
+    check_length(len(tokens))
+    return tuple(tokens)

@@ -11,10 +11,10 @@ from gramarye.encodings.typed import TypedProblem
 from gramarye.encodings.typed_lexicon import Unparser, pattern
 from gramarye.grammar.category import Category, S
 from gramarye.grammar.derivation import Derivation
+from gramarye.grammar.formats.tokens import sentence_of
 from gramarye.grammar.lexicon import Lexicon, derive
 from gramarye.grammar.notation import PAPER_AXIOM, Notation
 from gramarye.grammar.sentence import Sentence, token_text
-from gramarye.grammar.tokens import sentence_of
 from gramarye.grammar.types import Function
 from gramarye.render.graph import Graph
 from gramarye.render.picture import excess

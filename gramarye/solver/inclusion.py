@@ -12,7 +12,7 @@ from gramarye.grammar.category import Basic, Category, S, aligned
 from gramarye.grammar.classes import useful_functors
 from gramarye.grammar.language import derivations_by_length, generate
 from gramarye.grammar.lexicon import Lexicon, LexiconLike
-from gramarye.grammar.tokens import check_length
+from gramarye.grammar.sentence import check_length
 from gramarye.solver.z3_session import Session
 
 #: The length up to which languages are compared, unless another is given.

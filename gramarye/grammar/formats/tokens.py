@@ -1,32 +1,15 @@
-"""Reading one line of a corpus: plain words, typed words or a structure."""
+"""The tokens of one line of a corpus: words with types, or a structure."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from gramarye.base import limits
 from gramarye.base.errors import InputError, quoted
-from gramarye.grammar.sentence import Application, Rule, Sentence, Structure
+from gramarye.grammar.sentence import Application, Rule, Sentence, Structure, check_length
 from gramarye.grammar.types import BRACKETS, Type
 
 _PIECE = re.compile(r"\S+")
 _STRUCTURE_TOKEN = re.compile(r"[FB]A\(|[(),]|[^\s(),]+")
-
-
-def check_length(words: int) -> None:
-    """Refuse a sentence past the limit."""
-    if words > limits.SENTENCE_WORDS:
-        raise InputError(
-            f"the sentence is longer than the limit of {limits.SENTENCE_WORDS:,} words; "
-            "put one sentence on each line"
-        )
-
-
-def plain_words(text: str, chars: bool = False) -> tuple[str, ...]:
-    """The words of a line, or its characters."""
-    words = text.split(maxsplit=limits.SENTENCE_WORDS)
-    tokens = "".join(words) if chars else words
-    check_length(len(tokens))
-    return tuple(tokens)
 
 
 def typed_pieces(text: str) -> Iterator[tuple[int, str]]:
