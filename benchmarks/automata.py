@@ -8,7 +8,7 @@ from nltk.ccg import chart as ccg
 from nltk.ccg.lexicon import fromstring
 
 import gramarye
-from gramarye.exchange.nltk_ccg import spellings
+from gramarye.exchange.formats.nltk_ccg import spellings
 
 
 def main():

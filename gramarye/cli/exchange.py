@@ -1,15 +1,27 @@
-"""The command for other tools' files."""
+"""The command ``convert``, whose choices and help come from the registry of formats."""
 
+import inspect
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
 import gramarye
 from gramarye.base.outputs import Writes
 from gramarye.cli.options import Common
-from gramarye.cli.terminal import emit, emit_json, tell
-from gramarye.exchange.conversion import Source, Target
+from gramarye.cli.terminal import emit, emit_json, tell, with_flags
+from gramarye.exchange.formats import FORMATS, SOURCES, TARGETS
+from gramarye.render.text import table
+
+# typer takes an option's choices from its Literal, which mypy cannot follow.
+if TYPE_CHECKING:
+    Source = str
+    Target = str
+else:
+    Source, Target = Literal[tuple(SOURCES)], Literal[tuple(TARGETS)]
+
+#: In the help, a paragraph that starts with a backspace keeps its lines.
+_FORMAT_TABLE = "\n".join(["\b", *table([(name, f.summary) for name, f in FORMATS.items()])])
 
 
 def convert(
@@ -23,22 +35,25 @@ def convert(
     types: Annotated[
         Path | None, Option(metavar="TABLE", help="The types of basic categories, or of tags.")
     ] = None,
-    lower: Annotated[bool, Option("--lower", help="Put a bank's words in lower case.")] = False,
+    lower: Annotated[bool, Option("--lower", help="Put the words in lower case.")] = False,
     keep: Annotated[
         bool, Option("--keep", help="Keep the sentences that need more than application.")
     ] = False,
 ) -> None:
     """Convert other tools' corpora, lexicons and context-free grammars.
 
-    pmb is the Parallel Meaning Bank's CoNLL, auto is CCGbank's AUTO, supertags is
-    word|POS|category, tagged is word/TAG, and nltk is an NLTK CCG lexicon.
+    {formats}
 
     Example: gramarye convert examples/paper.cg --from lexicon --to nltk
     """
     result = gramarye.convert(file, from_, to, output, types=types, lower=lower, keep=keep)
     if common.json:
-        emit_json({key: getattr(result, key) for key in ("text", "sentences", "skipped", "notes")})
+        counts = {"sentences": result.sentences, "skipped": result.skipped}
+        emit_json({"text": result.text, **counts, "notes": list(map(with_flags, result.notes))})
     elif output is None:
         emit(result.text.removesuffix("\n"))
     for note in result.notes:
         tell(f"note: {note}")
+
+
+convert.__doc__ = inspect.cleandoc(convert.__doc__ or "").format(formats=_FORMAT_TABLE)

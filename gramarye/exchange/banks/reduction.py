@@ -1,0 +1,89 @@
+"""Reducing a bank's sentence to S, or to t, by application alone.
+
+A word may have several candidates, categories or types, in order of preference. The chart of
+``grammar.chart`` runs in a min-plus semiring (Goodman 1999, "Semiring parsing"), in which a
+candidate costs its rank, and so finds the derivation that departs least from the first choices.
+"""
+
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from gramarye.exchange.banks.sentence import Node
+from gramarye.grammar import chart
+from gramarye.grammar.sentence import Application, Rule, Structure
+
+
+class Reduction(NamedTuple):
+    """The category or type that each word uses, in a structure that may not be the only one."""
+
+    items: tuple[Any, ...]
+    structure: Structure = ()
+    ambiguous: bool = False
+
+
+class _Cheapest(NamedTuple):
+    """One of the cheapest derivations of an item from a span. A word has no ``step``."""
+
+    cost: int
+    ambiguous: bool
+    start: int
+    end: int
+    item: Any
+    step: "tuple[Rule, _Cheapest, _Cheapest] | None" = None
+
+
+def _applied(rule: Rule, item: Any, left: _Cheapest, right: _Cheapest) -> _Cheapest:
+    cost, ambiguous = left.cost + right.cost, left.ambiguous or right.ambiguous
+    return _Cheapest(cost, ambiguous, left.start, right.end, item, (rule, left, right))
+
+
+def _cheaper(one: _Cheapest, other: _Cheapest) -> _Cheapest:
+    if one.cost == other.cost:
+        return one._replace(ambiguous=True)
+    return one if one.cost < other.cost else other
+
+
+_MIN_PLUS = chart.Semiring(_applied, _cheaper)
+
+
+def reduce_to(
+    goal: Any, candidates: Sequence[Sequence[Any]], derivation: Sequence[Node] | None
+) -> Reduction | None:
+    """The cheapest derivation, along the bank's own if that is all application.
+
+    A word with no candidate is punctuation, and is left out.
+    """
+    leaves = [
+        {item: _Cheapest(rank, False, at, at + 1, item) for rank, item in enumerate(own)}
+        for at, own in enumerate(filter(None, candidates))
+    ]
+    top: Mapping[Any, _Cheapest] = {}
+    if derivation is not None and leaves:
+        top = chart.over_structure(leaves, _MIN_PLUS, _without_punctuation(derivation, candidates))
+    if goal not in top:
+        top = chart.over_sentence(leaves, _MIN_PLUS)
+    return _read_off(top[goal]) if goal in top else None
+
+
+def _without_punctuation(derivation: Sequence[Node], candidates: Sequence[Sequence[Any]]) -> Any:
+    """The nodes that join two phrases, as a structure in which either rule may apply."""
+    position = [0, *accumulate(bool(own) for own in candidates)]
+    moved = (
+        Node(position[start], position[split], position[end]) for start, split, end in derivation
+    )
+    return [(None, *node) for node in moved if node.start < node.split < node.end]
+
+
+def _read_off(root: _Cheapest) -> Reduction:
+    """Walk down from the root, right to left, and then turn both lists round."""
+    items, structure, waiting = [], [], [root]
+    while waiting:
+        node = waiting.pop()
+        if node.step is None:
+            items.append(node.item)
+        else:
+            rule, left, right = node.step
+            structure.append(Application(rule, node.start, left.end, node.end))
+            waiting += [left, right]
+    return Reduction(tuple(reversed(items)), tuple(reversed(structure)), root.ambiguous)
