@@ -1,9 +1,12 @@
-"""The shell examples of the docs and of --help. pytest runs the Python ones as doctests."""
+"""The shell examples of the docs, and their links. pytest runs the Python ones as doctests.
+
+A ``text`` block right after a ``sh`` block is what that one prints on standard output. In it, …
+stands for any text.
+"""
 
 import contextlib
 import os
 import re
-import shlex
 import shutil
 import signal
 import subprocess
@@ -11,55 +14,63 @@ import sys
 from pathlib import Path
 
 import pytest
-from typer.main import get_command
 
-from gramarye.cli.app import app
 from tests.samples import EXAMPLES
 
 ROOT = EXAMPLES.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EXAMPLE = re.compile(r"```sh\n(.*?)```(?:\s*```text\n(.*?)```)?", re.DOTALL)
+#: The commands that install or test, which .ci/run does.
+SETUP = re.compile(r"(?:python3 -m venv|\.venv/bin/p)[^&\n]*(?:&& )?")
 
 
-def script(page):
-    """A page's shell blocks, less those that install or test, which .ci/run does."""
-    blocks = re.findall(r"```sh\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
-    return "".join(block for block in blocks if ".venv/bin/p" not in block)
+def examples(page):
+    """Each shell block of a page, with the output that the page shows for it, if any."""
+    found = EXAMPLE.findall(page.read_text("utf-8"))
+    blocks = [(SETUP.sub("", block).replace(".venv/bin/", ""), shown) for block, shown in found]
+    return [(block, shown) for block, shown in blocks if block.strip()]
 
 
-def commands(group):
-    for command in group.commands.values():
-        yield from commands(command) if hasattr(command, "commands") else [command]
+def shows(shown, printed):
+    def trimmed(text):
+        return "\n".join(line.rstrip() for line in text.strip().splitlines())
+
+    pattern = ".*".join(re.escape(piece.strip()) for piece in trimmed(shown).split("…"))
+    return re.fullmatch(pattern, trimmed(printed), re.DOTALL) is not None
 
 
-@pytest.fixture
-def clone(tmp_path, monkeypatch):
-    shutil.copytree(EXAMPLES, tmp_path / "examples")
-    monkeypatch.chdir(tmp_path)
-    return tmp_path
-
-
-@pytest.mark.parametrize("page", [page for page in PAGES if script(page)], ids=lambda p: p.name)
-def test_shell_examples(page, clone):
+def run(script, folder):
+    """Run a script, and then end whatever it left in the background."""
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    command = ["bash", "-e", "-o", "pipefail", "-c", script(page).replace(".venv/bin/", "")]
-    with open(clone / "log", "w") as log:
-        options = {"stdout": log, "stderr": log, "env": os.environ | {"PATH": path}}
-        process = subprocess.Popen(command, start_new_session=True, **options)
+    with open(folder / "log", "w") as log:
+        process = subprocess.Popen(
+            ["bash", "-e", "-o", "pipefail", "-c", script],
+            cwd=folder,
+            env=os.environ | {"PATH": path},
+            stderr=log,
+            start_new_session=True,
+        )
         try:
-            assert process.wait() == 0, (clone / "log").read_text()
+            assert process.wait() == 0, (folder / "log").read_text()
         finally:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
 
 
-def test_every_command_has_an_example_that_runs(cli, clone):
-    shutil.copytree(EXAMPLES / "harbour", clone, dirs_exist_ok=True)
-    shutil.copy("test.mrg", "parsed.mrg")
-    for command in commands(get_command(app)):
-        typed, _, example = command.help.split("Example: ")[1].rpartition(" | ")
-        stdin = shlex.split(typed)[1] if typed else "n\n" * 50
-        result = cli(*shlex.split(example)[1:], stdin=stdin)
-        assert result.code == (command.name == "compare"), (example, result.err)
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda p: p.name)
+def test_shell_examples_print_what_the_page_shows(page, tmp_path):
+    shutil.copytree(EXAMPLES, tmp_path / "examples")
+    blocks = examples(page)
+    run("".join(f"exec >printed-{n}\n{block}" for n, (block, _) in enumerate(blocks)), tmp_path)
+    for number, (block, shown) in enumerate(blocks):
+        printed = (tmp_path / f"printed-{number}").read_text("utf-8")
+        assert not shown or shows(shown, printed), f"{block}prints\n{printed}"
+
+
+def test_the_comparison_of_outputs_can_fail():
+    assert examples(ROOT / "README.md")[0][1]
+    assert shows("a\n…\nd\n", "a\nb\nc \nd\n")
+    assert not shows("a\n…\nd\n", "a\nb\nd\ne\n") and not shows("a\nb\n", "a\nc\n")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -13,7 +13,7 @@ from gramarye.base.errors import InputError
 
 PathLike = str | os.PathLike[str]
 
-STDOUT = 1
+_STDOUT = 1
 _MOST_LINKS = 40
 # Files joined with cat keep a byte-order mark at the start of each.
 _LINE_START = re.compile(r"(?:\r\n?|\n)\ufeff*")
@@ -78,7 +78,7 @@ def protected(line: str) -> str:
 def output_stream(path: PathLike) -> int | None:
     """The open descriptor that an output's name stands for, as ``-`` and /dev/stdout do for 1."""
     if os.fspath(path) == "-":
-        return STDOUT
+        return _STDOUT
     link, descriptors = Path(path), os.path.realpath("/dev/fd")
     for _ in range(_MOST_LINKS):
         if link.name.isdecimal() and os.path.realpath(link.parent) == descriptors:
@@ -103,7 +103,7 @@ def write_file(path: PathLike, content: str | bytes) -> None:
     data = content.encode() if isinstance(content, str) else content
     try:
         descriptor = output_stream(path)
-        if descriptor == STDOUT:
+        if descriptor == _STDOUT:
             sys.stdout.flush()
             sys.stdout.buffer.write(data)
         elif descriptor is not None:

@@ -1,4 +1,4 @@
-"""Running pure tasks on several cores, or on a Dask cluster, through one executor."""
+"""Running pure tasks on threads, on processes or on a Dask cluster, through one executor."""
 
 import contextvars
 import multiprocessing
@@ -6,19 +6,21 @@ import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent import futures
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from itertools import islice
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 from gramarye.base import deadline, progress
+from gramarye.base.cluster import Cluster
 from gramarye.base.deadline import time_left
-from gramarye.base.errors import InputError, require
+from gramarye.base.errors import Unknown, require
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-_CONNECT_SECONDS, _FIRST_WORKER_SECONDS = 5, 30
+#: How many tasks :meth:`Workers.map` submits ahead of the result that is wanted next.
 _AHEAD = 256
+_POLL_SECONDS = 1
 
 
 class Workers(ExitStack):
@@ -32,44 +34,33 @@ class Workers(ExitStack):
         self, jobs: int = 1, scheduler: str | None = None, *, threads: bool = False
     ) -> None:
         super().__init__()
-        require("jobs", jobs, 1)
-        self.jobs, self.scheduler, self.remote = jobs, scheduler, scheduler is not None
-        self._threads, self._pool = threads, None
-        self._client: Any = None
+        require("`jobs`", jobs, 1)
+        self.jobs = jobs
+        self.scheduler = scheduler
+        self.remote = scheduler is not None
+        self._threads = threads and not self.remote
+        self._pool: futures.Executor | None = None
+        self._cluster: Cluster | None = None
 
     def __enter__(self) -> Self:
-        pool: Any = None
         if self.scheduler is not None:
-            self._client = self.enter_context(closing(_connect(self.scheduler)))
-            pool = self._client.get_executor(pure=False)
+            self._cluster = self.enter_context(closing(Cluster(self.scheduler)))
+            self._pool = self._cluster.executor
         elif self.jobs > 1 and self._threads:
-            pool = futures.ThreadPoolExecutor(self.jobs)
-            self.callback(pool.shutdown, cancel_futures=True)
+            self._pool = futures.ThreadPoolExecutor(self.jobs)
+            self.callback(self._pool.shutdown, cancel_futures=True)
             self.enter_context(deadline.shared())
         elif self.jobs > 1:
-            context, deaf = multiprocessing.get_context("spawn"), (signal.SIGINT, signal.SIG_IGN)
-            pool = futures.ProcessPoolExecutor(self.jobs, context, signal.signal, deaf)
-            self.callback(pool.shutdown, cancel_futures=True)
-            self.callback(_terminate, set(multiprocessing.active_children()))
-        self._pool = pool
+            # The children ignore Ctrl-C, since this process ends them.
+            self._pool = futures.ProcessPoolExecutor(
+                self.jobs,
+                multiprocessing.get_context("spawn"),
+                initializer=signal.signal,
+                initargs=(signal.SIGINT, signal.SIG_IGN),
+            )
+            self.callback(self._pool.shutdown, cancel_futures=True)
+            self.callback(_terminate_all_but, set(multiprocessing.active_children()))
         return self
-
-    def _submit(self, work: Callable[[T], R], task: T) -> futures.Future[R]:
-        assert self._pool is not None
-        if self._threads and not self.remote:
-            context = contextvars.copy_context()
-            context.run(progress.running.set, None)
-            return self._pool.submit(context.run, work, task)
-        return self._pool.submit(work, task)
-
-    def _wait(self, pending: Iterable[futures.Future[R]]) -> set[futures.Future[R]]:
-        while True:
-            done, _ = futures.wait(pending, min(time_left(), 1), futures.FIRST_COMPLETED)
-            lost = self.remote and self._client.status != "running"
-            if lost or any(future.cancelled() for future in done):
-                raise InputError(f"lost the Dask scheduler at {self.scheduler}")
-            if done:
-                return done
 
     def map(self, work: Callable[[T], R], tasks: Iterable[T]) -> Iterator[R]:
         """The result of each task, in order."""
@@ -79,7 +70,8 @@ class Workers(ExitStack):
         submitted = (self._submit(work, task) for task in tasks)
         pending = deque(islice(submitted, _AHEAD))
         while pending:
-            result = self._wait([pending.popleft()]).pop().result()
+            (done,) = self._wait([pending.popleft()])
+            result = self._result(done)
             pending.extend(islice(submitted, 1))
             yield result
 
@@ -90,31 +82,44 @@ class Workers(ExitStack):
             return
         pending = {self._submit(work, task): task for task in tasks}
         while pending:
-            yield from ((pending.pop(done), done.result()) for done in self._wait(pending))
+            for done in self._wait(pending):
+                yield pending.pop(done), self._result(done)
+
+    def _submit(self, work: Callable[[T], R], task: T) -> futures.Future[R]:
+        assert self._pool is not None
+        if self._threads:
+            # A thread keeps to the caller's deadline, but shows no progress of its own.
+            context = contextvars.copy_context()
+            context.run(progress.running.set, None)
+            return self._pool.submit(context.run, work, task)
+        with _death_as_unknown():
+            return self._pool.submit(work, task)
+
+    def _wait(self, pending: Iterable[futures.Future[R]]) -> set[futures.Future[R]]:
+        """The tasks that have finished, once there is one."""
+        while True:
+            seconds = min(time_left(), _POLL_SECONDS)
+            done, _ = futures.wait(pending, seconds, futures.FIRST_COMPLETED)
+            if self._cluster:
+                self._cluster.check()
+            if done:
+                return done
+
+    def _result(self, done: futures.Future[R]) -> R:
+        if self._cluster:
+            return self._cluster.result(done)
+        with _death_as_unknown():
+            return done.result()
 
 
-def _terminate(others: set[multiprocessing.process.BaseProcess]) -> None:
+@contextmanager
+def _death_as_unknown() -> Iterator[None]:
+    try:
+        yield
+    except futures.BrokenExecutor:
+        raise Unknown("a worker process died; if memory ran out, lower `jobs`") from None
+
+
+def _terminate_all_but(others: set[multiprocessing.process.BaseProcess]) -> None:
     for child in set(multiprocessing.active_children()) - others:
         child.terminate()
-
-
-def _connect(address: str) -> Any:
-    try:
-        import distributed
-    except ImportError:
-        raise InputError(
-            "--scheduler needs Dask; install gramarye with its extra, cluster"
-        ) from None
-    try:
-        seconds = min(_CONNECT_SECONDS, time_left())
-        client = distributed.Client(address, timeout=seconds, set_as_default=False)
-    except (OSError, ValueError):
-        cause = f"cannot reach a Dask scheduler at {address}; start one with: dask scheduler"
-        raise InputError(cause) from None
-    try:
-        client.wait_for_workers(1, min(_FIRST_WORKER_SECONDS, time_left()))
-    except TimeoutError:
-        client.close()
-        cause = f"the Dask scheduler has no workers; start one with: dask worker {address}"
-        raise InputError(cause) from None
-    return client

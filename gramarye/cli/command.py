@@ -16,9 +16,9 @@ from typing import Any, TypeVar, get_args
 
 import typer
 
-from gramarye.base.deadline import time_limit
+from gramarye.base.deadline import time_left, time_limit
 from gramarye.base.errors import Error, Inconsistent, InputError, Note, Unknown
-from gramarye.base.files import STDOUT, output_stream
+from gramarye.base.files import is_stream
 from gramarye.base.outputs import Output, Writes, check_outputs, paths_in
 from gramarye.cli import exits, reports, terminal
 from gramarye.cli.options import Common
@@ -59,6 +59,7 @@ def command(function: Function) -> Callable[..., None]:
 
         def work() -> int | None:
             _check_files(arguments, outputs)
+            time_left()
             return function(**grouped)
 
         raise typer.Exit(_exit_code(work, grouped["common"], function in _streaming))
@@ -85,9 +86,11 @@ def _check_files(arguments: Mapping[str, Any], declared: Mapping[str, Writes]) -
         raise InputError("only one file can come from standard input")
     outputs = [Output(arguments[name], writes) for name, writes in declared.items()]
     # The shell may have tied the standard streams to files, whether or not an argument names them.
-    if not any(path and output_stream(path) == STDOUT for path, _ in outputs):
-        outputs.insert(0, Output("-"))
-    check_outputs(outputs, [*inputs, Path("-")])
+    inputs.append(Path("-"))
+    check_outputs(outputs, inputs)
+    # What is printed can share a stream with an output, but not a file that is replaced.
+    replaced = [output for output in outputs if output.path and not is_stream(output.path)]
+    check_outputs(["-", *replaced], inputs)
 
 
 def _exit_code(work: Function, common: Common, stream: bool) -> int:
@@ -110,7 +113,7 @@ def _answer(work: Function, common: Common, stream: bool) -> int:
     try:
         with warnings.catch_warnings(action="always", category=Note):
             warnings.showwarning = lambda message, *_, **__: tell(f"note: {message}")
-            with time_limit(common.timeout), terminal.progress_shown():
+            with time_limit(common.timeout), terminal.progress_shown(), exits.alarm(common.timeout):
                 return work() or 0
     except Unknown as error:
         reports.unknown(error, common.json, stream)

@@ -1,4 +1,4 @@
-"""The exit codes, and ending without a traceback on Ctrl-C or on a fault of the program."""
+"""The exit codes, and the ends that a command does not choose: Ctrl-C, its time limit, a fault."""
 
 import os
 import signal
@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from gramarye.base.errors import Unknown
+
 #: Proved that no grammar exists, or that two languages differ. Nothing else may exit with it.
 NONE = 1
 BAD_INPUT = 2
@@ -17,6 +19,10 @@ UNKNOWN = 3
 UNEXPECTED = 70
 INTERRUPTED = 130
 CLOSED_PIPE = 141
+
+#: How long work may go on past its time limit, to hand over what it has found.
+_GRACE_SECONDS = 1.0
+_LONGEST_ALARM = 10**8
 
 _pressed = threading.Event()
 
@@ -58,3 +64,35 @@ def quiet_interrupts() -> Iterator[None]:
         if interrupted():
             sys.exit(INTERRUPTED)
         raise
+
+
+@contextmanager
+def alarm(timeout: float | None) -> Iterator[None]:
+    """End work as unknown soon after its time limit, even where it does not look at the clock.
+
+    Searches keep to the deadline by themselves. This is for the rest, such as a stalled pipe.
+    """
+    has_signals = (
+        hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
+    )
+    if timeout is None or timeout > _LONGEST_ALARM or not has_signals:
+        yield
+        return
+    rung: list[Unknown] = []
+
+    def ring(number: int, frame: Any) -> None:
+        rung.append(Unknown("the time limit came first"))
+        raise rung[-1]
+
+    before = signal.signal(signal.SIGALRM, ring)
+    # It rings again and again, as a library may swallow the exception or turn it into its own.
+    signal.setitimer(signal.ITIMER_REAL, timeout + _GRACE_SECONDS, _GRACE_SECONDS)
+    try:
+        yield
+    except Exception as error:
+        if rung and not isinstance(error, Unknown):
+            raise rung[-1] from None
+        raise
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)

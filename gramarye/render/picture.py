@@ -18,7 +18,8 @@ from gramarye.render import tikz
 from gramarye.render.graph import Graph
 
 FORMATS = ("svg", "png", "pdf", "dot", "tex")
-_SECONDS = 30
+#: In seconds. The system cannot wait for much longer, so a later deadline counts as none.
+_LONGEST_WAIT = 10**6
 
 
 def format_of(path: PathLike, *more: str) -> str:
@@ -64,16 +65,17 @@ def render(graphs: Sequence[Graph], format_: str) -> list[bytes]:
 
 def _layout(sources: list[str], format_: str) -> list[bytes]:
     command = [sys.executable, "-P", str(Path(__file__).with_name("layout.py"))]
+    seconds = time_left()
     try:
         with task("Drawing"):
             done = subprocess.run(
                 command,
                 input=json.dumps([format_, sources]).encode(),
                 capture_output=True,
-                timeout=min(time_left(), _SECONDS + len(sources)),
+                timeout=seconds if seconds < _LONGEST_WAIT else None,
             )
     except subprocess.TimeoutExpired:
-        raise Unknown("Graphviz did not finish the layout in time") from None
+        raise Unknown("the time limit came before Graphviz finished the layout") from None
     if done.returncode:
         raise Error(f"Graphviz failed: {done.stderr.decode(errors='replace').strip()[-300:]}")
     return [base64.b64decode(picture) for picture in json.loads(done.stdout)]

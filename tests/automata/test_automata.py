@@ -12,7 +12,7 @@ from gramarye import Basic, Category, InputError, Lexicon
 from gramarye.automata import Automaton, Pair, Transition, read, unparse, unparse_single
 from gramarye.grammar.category import Functor
 from tests import typed_oracle
-from tests.samples import BOTH, PAPER, categories, lexicons, typed
+from tests.samples import BOTH, INPUTS, PAPER, categories, lexicons, typed
 
 pytestmark = pytest.mark.filterwarnings("ignore::gramarye.Note")
 
@@ -223,3 +223,11 @@ def test_json_reads_back(tmp_path):
         path.write_text(text)
         with pytest.raises(InputError, match=message):
             read(path)
+
+
+def test_the_lexicon_and_automata_that_version_1_of_the_formats_wrote():
+    released = INPUTS / "released" / "v1"
+    lexicon, pair = Lexicon.read(released / "paper.cg"), read(released / "paper.json")
+    assert sorted(lexicon.words) == sorted(PAPER.words)
+    assert pair == unparse(lexicon) and set(pair.lexicon()) == set(lexicon)
+    assert list(pair.generate(6)) == [("John", "runs"), ("a", "man", "runs", "fast")]

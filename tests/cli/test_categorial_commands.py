@@ -161,3 +161,10 @@ def test_a_run_ends_quietly(file, how):
             process.stdout.close()
         assert process.stderr.read() == b""
         assert process.wait() == (130 if how == "interrupt" else 141)
+
+
+def test_no_hint_where_other_sentences_parse_as_written(cli, tmp_path):
+    faults, lexicon = INPUTS / "faults", tmp_path / "hint.cg"
+    cli("convert", faults / "hint.cfg", "--from", "cfg", "--to", "lexicon", "-o", lexicon)
+    result = cli("parse", lexicon, faults / "hint.txt")
+    assert "2 of 3 sentences accepted" in result.out and result.err == ""
