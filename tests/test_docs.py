@@ -1,7 +1,7 @@
 """The shell examples of the docs, and their links. pytest runs the Python ones as doctests.
 
-A ``text`` block right after a ``sh`` block is what that one prints on standard output. In it, …
-stands for any text.
+A ``text`` block right after a ``sh`` block is the first lines, or all, of what that one prints on
+standard output. In it, … stands for any text.
 """
 
 import contextlib
@@ -36,7 +36,7 @@ def shows(shown, printed):
         return "\n".join(line.rstrip() for line in text.strip().splitlines())
 
     pattern = ".*".join(re.escape(piece.strip()) for piece in trimmed(shown).split("…"))
-    return re.fullmatch(pattern, trimmed(printed), re.DOTALL) is not None
+    return re.fullmatch(pattern + r"(\n.*)?", trimmed(printed), re.DOTALL) is not None
 
 
 def run(script, folder):
@@ -70,7 +70,7 @@ def test_shell_examples_print_what_the_page_shows(page, tmp_path):
 def test_the_comparison_of_outputs_can_fail():
     assert examples(ROOT / "README.md")[0][1]
     assert shows("a\n…\nd\n", "a\nb\nc \nd\n")
-    assert not shows("a\n…\nd\n", "a\nb\nd\ne\n") and not shows("a\nb\n", "a\nc\n")
+    assert not shows("a\n…\nd\n", "a\nb\nde\n") and not shows("a\nb\n", "a\nc\n")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

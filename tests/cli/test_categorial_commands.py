@@ -168,3 +168,8 @@ def test_no_hint_where_other_sentences_parse_as_written(cli, tmp_path):
     cli("convert", faults / "hint.cfg", "--from", "cfg", "--to", "lexicon", "-o", lexicon)
     result = cli("parse", lexicon, faults / "hint.txt")
     assert "2 of 3 sentences accepted" in result.out and result.err == ""
+
+
+def test_the_count_on_which_z3_before_5_4_never_ended(cli):
+    options = "--engine", "z3", "--most-general", "--timeout", 120, "--json"
+    assert cli("count", "-", *options, stdin="a b c d").json["count"] == "40"
