@@ -9,7 +9,7 @@ from harness import checked, heading, ours, row, spread
 from treebanks import Data, figures, rooted
 
 from gramarye import grael, treebank
-from gramarye.treebank.reranking import Latent
+from gramarye.treebank.latent.parser import Latent
 
 
 class Berkeley:

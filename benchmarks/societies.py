@@ -93,7 +93,7 @@ def speed(data, options):
     parsing = sum(
         entry[3]
         for (file, _, name), entry in stats.stats.items()
-        if (Path(file).name, name) in (("rule_agents.py", "parse"), ("reranking.py", "tree"))
+        if (Path(file).name, name) in (("pcfg.py", "parse"), ("reranker.py", "tree"))
     )
     print(f"\nParsing takes {parsing / stats.total_tt:.0%} of a first round, set-up included.")
 

@@ -5,9 +5,10 @@ from functools import cache
 from hypothesis import strategies as st
 
 from gramarye import treebank
-from tests.samples import EXAMPLES
+from tests.samples import EXAMPLES, INPUTS
 
 TRAIN, DEV, TEST = (EXAMPLES / "harbour" / f"{name}.mrg" for name in ("train", "dev", "test"))
+FAULTS, RELEASED = INPUTS / "faults", INPUTS / "released" / "v1"
 
 
 def tree_texts(labels="AB", tags="xy", words="pq", leaves=4):

@@ -13,7 +13,7 @@ from gramarye.base.outputs import Writes
 from gramarye.cli.command import streams
 from gramarye.cli.options import Common, Scheduler, numbers
 from gramarye.cli.terminal import emit, emit_json, tell
-from gramarye.cli.treebanks import InputOption, ModelKind, Shape
+from gramarye.cli.treebanks import MODEL_KINDS, InputOption, Shape
 from gramarye.render.text import counted, table
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class Society(Shape):
     preset: Annotated[
         Literal["default", "paper"], Option(help="paper runs the system as published.")
     ] = "default"
-    model: Annotated[ModelKind | None, Option(help="The agents' parser.")] = None
+    model: Annotated[str | None, Option(metavar=MODEL_KINDS, help="The agents' parser.")] = None
     agents: Annotated[int | None, _count("The size of the society.")] = None
     rounds: Annotated[int | None, _count("The most rounds of games; 0 is plain bagging.")] = None
     games: Annotated[int | None, _count("Games that an agent listens to in a round.")] = None
@@ -145,8 +145,8 @@ def induce(
     common: Common,
     input: InputOption = None,
     inducer: Annotated[
-        Literal["ccm", "mi"] | None,
-        Option(help="Constituents and contexts, or mutual information."),
+        str | None,
+        Option(metavar="ccm|mi", help="Constituents and contexts, or mutual information."),
     ] = None,
     variant: Annotated[
         Literal["3a", "3b", "3ab-2"] | None,

@@ -8,19 +8,23 @@ from typer import Argument, Option
 
 import gramarye
 from gramarye.base.outputs import Writes
+from gramarye.cli import exits
 from gramarye.cli.command import streams
 from gramarye.cli.options import Common, Scheduler
 from gramarye.cli.terminal import emit, emit_json, tell
 from gramarye.render.text import counted, listed, table
 
-ModelKind = Literal["pcfg", "pmpg", "latent"]
+#: The library checks the name, since its registry of parsers is slow to import.
+MODEL_KINDS = "pcfg|pmpg|latent"
 ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A model file.")]
 ModelOutput = Annotated[
     Path, Option("--output", "-o", metavar="MODEL", help="Where the model goes."), Writes()
 ]
 InputOption = Annotated[
     Literal["words", "tagged", "trees"] | None,
-    Option(help="Words, word/TAG, or a treebank's words and tags. Trees are recognised."),
+    Option(
+        help="Words, word/TAG, or a treebank's words and tags. Trees and CoNLL-U are recognised."
+    ),
 ]
 
 
@@ -53,7 +57,11 @@ def train(
     shape: Shape,
     common: Common,
     model: Annotated[
-        ModelKind, Option(help="pcfg is the fastest, latent the most accurate, pmpg the paper's.")
+        str,
+        Option(
+            metavar=MODEL_KINDS,
+            help="pcfg is the fastest, latent the most accurate, pmpg the paper's.",
+        ),
     ] = "pcfg",
 ) -> None:
     """Train a parser straight from trees.
@@ -78,25 +86,34 @@ def parse(
     retag: Annotated[bool, Option("--retag", help="Ignore the tags that are given.")] = False,
     jobs: Annotated[int, Option(metavar="N", help="Cores to use.")] = 1,
     scheduler: Scheduler = None,
-) -> None:
+) -> int:
     """Print a tree for each sentence. One with no parse gets its best pieces under NOPARSE.
 
     Example: gramarye treebank parse harbour.model sentences.txt
     """
+    from gramarye.treebank.sentences import too_long
+
     trees = gramarye.treebank.parse(
         model, file, input=input, retag=retag, jobs=jobs, scheduler=scheduler
     )
-    fallbacks = []
+    fallbacks, refused = [], 0
     for number, tree in enumerate(trees, 1):
         text = str(tree) if tree.words else ""
         if common.json:
             emit_json({"sentence": number, "tree": text or None, "fallback": tree.fallback})
         else:
             emit(text)
-        fallbacks += [number] * tree.fallback
+        if too_long(tree):
+            refused += 1
+        elif tree.fallback:
+            fallbacks.append(number)
     if fallbacks:
         count, lines = counted(len(fallbacks), "sentence"), listed(fallbacks, most=10)
         tell(f"note: {count} had no parse and got a fallback tree, marked NOPARSE: {lines}")
+    if refused:
+        tell(f"unknown: {counted(refused, 'sentence')} past the limit got a flat NOPARSE tree")
+        return exits.UNKNOWN
+    return 0
 
 
 def score(
@@ -119,8 +136,10 @@ def score(
 
     Example: gramarye treebank score test.mrg parsed.mrg --by-label
     """
+    from gramarye.treebank.evaluation.scoring import gold_trees
+
     treebank = gramarye.treebank
-    right = treebank.read(gold, clean=False) or gold
+    right = gold_trees(gold, as_evalb=params is not None)
     how: dict[str, Any] = {"params": params, "unlabelled": unlabelled, "spans": spans}
     found = treebank.score(right, test, **how)
     result, lines = found.as_json(), [str(found)]

@@ -1,10 +1,14 @@
-"""The language game: one agent parses another's sentence, and is shown where it went wrong."""
+"""The language game (De Pauw 2003, section 3 and Figure 1).
+
+A listener parses a speaker's sentence. After a lost game the speaker shares the minimal correct
+substructure, and the listener learns from it: how it does so is in ``agents/``.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from gramarye.grael.channel import Production
+from gramarye.grael.noisy_channel import Production
 from gramarye.grael.records import Genes
 from gramarye.treebank.trees import Tree
 
@@ -52,18 +56,25 @@ class Listener(ABC):
         """All that it knows, once the games of a round are over."""
 
 
-def minimal_substructure(correct: Tree, parse: Tree, beyond: int | None = None) -> int:
+def minimal_substructure(correct: Tree, parse: Tree, tried: int | None = None) -> int:
     """The lowest constituent of the correct tree that holds every difference, or -1 for the root.
 
-    ``beyond`` was shared already and did not suffice, so the result is not that one again.
+    If that is ``tried``, which was shared already and did not suffice, its parent is taken.
     """
     wrong = set(correct.brackets).symmetric_difference(parse.brackets)
     if not wrong:
         return -1
     start, end = min(i for _, i, _ in wrong), max(j for _, _, j in wrong)
-    chain = [at for at, (_, i, j) in enumerate(correct.brackets) if i <= start and end <= j]
-    top = next((at for at in chain if correct.brackets[at] in wrong), chain[-1] if chain else -1)
-    return max([-1, *(at for at in chain if at < top)]) if top == beyond else top
+    # From the root down, the constituents that cover all the differences, to the first wrong one.
+    path = [-1]
+    for index, bracket in enumerate(correct.brackets):
+        if bracket[1] <= start and end <= bracket[2]:
+            path.append(index)
+            if bracket in wrong:
+                break
+    if path[-1] == tried and len(path) > 1:
+        path.pop()
+    return path[-1]
 
 
 @dataclass(frozen=True)
@@ -82,8 +93,10 @@ class Game:
 
     def __str__(self) -> str:
         lines = [f"speaker:  {' '.join(self.correct.words)}"]
-        for at, parse in enumerate(self.parses):
-            lines += [f"listener: {parse}", *(f"shared:   {s}" for s in self.shared[at : at + 1])]
+        for attempt, parse in enumerate(self.parses):
+            lines.append(f"listener: {parse}")
+            if attempt < len(self.shared):
+                lines.append(f"shared:   {self.shared[attempt]}")
         return "\n".join([*lines, "understood" if self.won else "not understood"])
 
 
@@ -101,7 +114,8 @@ def play(
         if parses[-1] == correct:
             break
         top = minimal_substructure(correct, parses[-1], shared[-1].top if shared else None)
-        shared.append(part := Substructure(correct, number, top))
+        part = Substructure(correct, number, top)
+        shared.append(part)
         if channel:
             part.misheard.update(channel(correct, part.brackets))
         new_rules += listener.learn(part)

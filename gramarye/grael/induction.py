@@ -1,7 +1,7 @@
-"""GRAEL-3: a society founded on trees that an inducer gives to bare sentences."""
+"""GRAEL-3 (De Pauw 2003, section 6): a society founded on the trees that an inducer gives."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 
@@ -9,23 +9,25 @@ from gramarye.base.deadline import with_timeout
 from gramarye.base.errors import InputError, choose
 from gramarye.base.files import PathLike
 from gramarye.base.progress import track
-from gramarye.grael.inducer_agents import InducerAgents
+from gramarye.grael.agents.inducer import InducerAgents
+from gramarye.grael.agents.registry import species_for
+from gramarye.grael.agents.species import Species
+from gramarye.grael.environment import Environment, deal
+from gramarye.grael.evolution import RunOptions, evolve
 from gramarye.grael.outcome import Outcome
-from gramarye.grael.running import evolve
-from gramarye.grael.settings import Preset, resolved
-from gramarye.grael.species import Species
-from gramarye.grael.systems import held_out, run_of, species_of
-from gramarye.grael.world import World, deal
-from gramarye.treebank.inducers import Contexts, Inducer, MutualInformation
+from gramarye.grael.settings import Preset, Settings, settings_for
+from gramarye.grael.systems import held_out
+from gramarye.treebank.files import Trees
+from gramarye.treebank.induction.inducer import Inducer
 from gramarye.treebank.parser import Parser
-from gramarye.treebank.penn import Trees
-from gramarye.treebank.sentences import Input, Sentence, read_sentences
-from gramarye.treebank.training import generator
+from gramarye.treebank.registry import inducer_named
+from gramarye.treebank.sentences import InputKind, InputSentence, read_sentences, too_long
+from gramarye.treebank.training import seeded_generator
+from gramarye.treebank.trees import Tree
 
 Variant = Literal["3a", "3b", "3ab-2"]
-Induce = Callable[[Sequence[Sentence]], Parser]
+Induce = Callable[[Sequence[InputSentence]], Parser]
 
-_INDUCERS: dict[str, Induce] = {"mi": MutualInformation.induced, "ccm": Contexts.induced}
 #: Without gold trees, a tenth of the sentences are held out, but no more than these.
 _HELD_OUT = 300
 
@@ -35,9 +37,9 @@ def induce(
     sentences: Any,
     output: PathLike | None = None,
     *,
-    input: Input | None = None,
+    input: InputKind | None = None,
     preset: Preset = "default",
-    inducer: Literal["mi", "ccm"] | Induce | None = None,
+    inducer: str | Induce | None = None,
     variant: Variant | None = None,
     validation: Trees = None,
     **options: Any,
@@ -52,41 +54,50 @@ def induce(
         validation: Gold trees, if there are any. Without them, fitness is agreement with the
             inducer on held-out sentences.
     """
-    run = run_of(output, options)
+    run = RunOptions.taken(options, output, sentences, validation)
     inducer = inducer or ("mi" if preset == "paper" else "ccm")
-    if isinstance(inducer, str):
-        choose("inducer", inducer, *_INDUCERS)
-    fit = _INDUCERS[inducer] if isinstance(inducer, str) else inducer
-    if len(found := [each for each in read_sentences(sentences, input) if each.words]) < 3:
+    fit = inducer_named(inducer).induced if isinstance(inducer, str) else inducer
+    found = [s for s in read_sentences(sentences, input) if s.words and not too_long(s)]
+    if len(found) < 3:
         raise InputError(f"induction needs at least 3 sentences, and there are {len(found)}")
     whole = fit(found)
-    own = isinstance(whole, Inducer) and options.get("model") is None
-    variant = variant or ("3ab-2" if own else "3a")
+    can_be_agent = isinstance(whole, Inducer) and options.get("model") is None
+    variant = variant or ("3ab-2" if can_be_agent else "3a")
     choose("variant", variant, "3a", "3b", "3ab-2")
-    if variant == "3ab-2" and not own:
-        raise InputError(
-            "in 3ab-2 the agents are an Inducer themselves; leave out model, or take 3a"
-        )
+    if variant == "3ab-2" and not can_be_agent:
+        raise InputError("in 3ab-2 the agents are inducers; leave out `model`, or take 3a")
     trees = [whole.tree(each) for each in track(found, "Giving the sentences trees")]
     if validation is None:
-        order = generator(options.get("seed") or 0).permutation(len(trees)).tolist()
-        size = min(_HELD_OUT, max(1, len(trees) // 10))
-        gold, trees = ([trees[at] for at in sorted(part)] for part in (order[:size], order[size:]))
+        gold, trees = _set_aside(trees, options.get("seed") or 0)
     else:
         gold = held_out(validation)
-    settings = resolved(preset, "inducer" if variant == "3ab-2" else "pcfg", len(trees), options)
+    settings = settings_for(
+        preset, "inducer" if variant == "3ab-2" else "pcfg", len(trees), options
+    )
     if variant == "3b":
-        owners = deal(len(trees), settings)
-        for slot in track(range(settings.agents), "Giving each agent its trees"):
-            numbers = np.flatnonzero(owners == slot).tolist()
-            dealt = [Sentence(trees[at].words, trees[at].tags) for at in numbers]
-            for at, tree in zip(numbers, map(fit(dealt).tree, dealt), strict=True):
-                trees[at] = tree
+        trees = _induced_apart(trees, fit, settings)
     species: Species
     if variant == "3ab-2":
-        assert isinstance(whole, Inducer)
-        species = InducerAgents(trees, settings, whole)
+        species = InducerAgents(trees, settings, cast(Inducer, whole))
     else:
-        species = species_of(trees, settings)
-    world = World(species, gold, spans=True)
-    return evolve(f"GRAEL-{variant.upper()}", world, run, gold=validation is not None)
+        species = species_for(trees, settings)
+    environment = Environment(species, gold, spans=True)
+    return evolve(f"GRAEL-{variant.upper()}", environment, run, gold=validation is not None)
+
+
+def _set_aside(trees: list[Tree], seed: int) -> tuple[list[Tree], list[Tree]]:
+    """Some induced trees to stand in for gold ones, and the rest."""
+    order = seeded_generator(seed).permutation(len(trees)).tolist()
+    size = min(_HELD_OUT, max(1, len(trees) // 10))
+    return [trees[at] for at in sorted(order[:size])], [trees[at] for at in sorted(order[size:])]
+
+
+def _induced_apart(trees: list[Tree], fit: Induce, settings: Settings) -> list[Tree]:
+    """GRAEL-3B: each agent's trees come from an inducer that has seen only its own sentences."""
+    trees, owners = list(trees), deal(len(trees), settings)
+    for slot in track(range(settings.agents), "Giving each agent its trees"):
+        numbers = np.flatnonzero(owners == slot).tolist()
+        dealt = [InputSentence.of(trees[at]) for at in numbers]
+        for at, tree in zip(numbers, fit(dealt).parse_batch(dealt), strict=True):
+            trees[at] = tree
+    return trees

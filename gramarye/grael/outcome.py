@@ -1,4 +1,4 @@
-"""What a society gives: its chosen parser, and the evidence for the choice."""
+"""The outcome of a society's run: its chosen parser, and the evidence for the choice."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,8 +8,16 @@ from gramarye.grael import report, selection
 from gramarye.grael.records import Agent, Discovery, Round
 from gramarye.grael.settings import Settings
 from gramarye.render import page
+from gramarye.treebank.evaluation.parseval import Score
 from gramarye.treebank.parser import Parser
-from gramarye.treebank.scores import Score
+
+#: The name of the parser that ``discover`` had before GRAEL-1 went on from it.
+FIRST_STAGE = "GRAEL-2"
+_IN_PROSE = {
+    "fittest": "the fittest agent",
+    "committee": "the committee",
+    FIRST_STAGE: "GRAEL-2's parser, which GRAEL-1 did not match on validation,",
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -22,7 +30,10 @@ class Outcome:
     parsers: dict[str, Parser]
     #: The same on all the validation trees. Without gold trees, it is agreement with the inducer.
     scores: dict[str, Score]
+    #: The name of the output, and that of the last stage's parser. Only ``GRAEL-2`` can beat it.
     chosen: str
+    final: str
+    #: Whether the validation trees were gold trees.
     gold: bool
     stages: list[list[Round]]
     lineage: list[Agent]
@@ -30,7 +41,7 @@ class Outcome:
 
     @property
     def parser(self) -> Parser:
-        """The fittest agent or the committee."""
+        """The output: the best parser on validation among those that the settings allow."""
         return self.parsers[self.chosen]
 
     @property
@@ -41,7 +52,8 @@ class Outcome:
     @property
     def halted(self) -> int:
         """The round that the parser comes from."""
-        return selection.peak(self.stages[-1]).number
+        stage = self.stages[0] if self.chosen == FIRST_STAGE else self.stages[-1]
+        return selection.peak(stage).number
 
     @property
     def beats_baseline(self) -> bool | None:
@@ -53,7 +65,7 @@ class Outcome:
     def summary(self) -> list[str]:
         """The run in a few sentences."""
         games, founders = sum(each.games for each in self.rounds), self.settings.agents
-        output = "the committee" if self.chosen == "committee" else "the fittest agent"
+        output = _IN_PROSE[self.chosen]
         lines = [
             f"{self.system}: {founders} agents played {games:,} games and had "
             f"{len(self.lineage) - founders} children.",

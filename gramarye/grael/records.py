@@ -1,4 +1,4 @@
-"""What a society remembers of its agents and its past."""
+"""The records of a society: its agents, its rounds and its discoveries."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -28,6 +28,7 @@ class Agent:
     genes: Genes = field(repr=False)
     #: Games since it last acquired a rule.
     idle: int = 0
+    #: These two are of the last round that it lived through.
     fitness: float = 0.0
     validation_f1: float = 0.0
 

@@ -1,4 +1,4 @@
-"""The pictures of a society's report."""
+"""The two pictures of a society's report: fitness over time, and lineage."""
 
 from collections.abc import Sequence
 from statistics import fmean
@@ -48,5 +48,6 @@ def lineage(stages: Sequence[Sequence[Round]], agents: Sequence[Agent]) -> str:
 
 
 def _halts(stages: Sequence[Sequence[Round]]) -> dict[int, str]:
-    names = ["end of GRAEL-2", "halting point"][-len(stages) :]
-    return {selection.peak(stage).number: name for stage, name in zip(stages, names, strict=True)}
+    """The rounds to mark: the best of each stage."""
+    marks = {selection.peak(stage).number: "end of GRAEL-2" for stage in stages[:-1]}
+    return marks | {selection.peak(stages[-1]).number: "halting point"}

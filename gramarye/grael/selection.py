@@ -1,4 +1,4 @@
-"""Fitness, who has children, and when a society halts."""
+"""Fitness, who has children, and when a society halts (De Pauw 2003, section 4.1)."""
 
 import math
 from collections.abc import Sequence
@@ -46,9 +46,14 @@ def out_of_rounds(rounds: Sequence[Round], settings: Settings) -> bool:
     return sum(each.number > 0 for each in rounds) >= settings.rounds
 
 
-def halts(rounds: Sequence[Round], settings: Settings) -> bool:
-    """Whether the rounds of one stage are over: progress has stopped, or the agents converge."""
+def stage_is_over(rounds: Sequence[Round], settings: Settings) -> bool:
+    """Whether to halt: the rounds are used up, progress has stopped, or the agents converge."""
+    if not rounds:
+        return False
+    if out_of_rounds(rounds, settings):
+        return True
     if settings.halting:
         return settings.halting(rounds)
-    stalled = rounds[-1].number - peak(rounds).number >= settings.patience
-    return stalled or (rounds[-1].number > 0 and rounds[-1].agreement >= _CONVERGED)
+    last = rounds[-1]
+    stalled = last.number - peak(rounds).number >= settings.patience
+    return stalled or (last.number > 0 and last.agreement >= _CONVERGED)

@@ -1,4 +1,4 @@
-"""What can be chosen about a society."""
+"""The settings of a society, and their defaults for each preset and kind of agent."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
@@ -7,9 +7,12 @@ from typing import Any, Literal
 from gramarye.base import limits
 from gramarye.base.errors import InputError, choose, require
 from gramarye.grael.records import Performance, Round
+from gramarye.treebank.training import TrainingOptions
 
 Preset = Literal["default", "paper"]
 Choice = Literal["best", "fittest", "committee"]
+
+_LEAST = dict(agents=2, rounds=0, games=0, longest=1, attempts=1, life=0, patience=1)
 
 
 @dataclass(frozen=True)
@@ -50,15 +53,17 @@ class Settings:
     halting: Callable[[Sequence[Round]], bool] | None = None
 
     def __post_init__(self) -> None:
-        for name, least in dict(
-            agents=2, rounds=0, games=0, longest=1, attempts=1, life=0, patience=1
-        ).items():
+        for name, least in _LEAST.items():
             require(name, getattr(self, name), least)
         for name in ("overlap", "emphasis", "game_weight"):
-            share(name, getattr(self, name))
+            check_share(name, getattr(self, name))
         if not (0 <= self.size_weight < 1e9 and 0 <= self.speed_weight < 1e9):
-            raise InputError("size_weight and speed_weight must be numbers, at least 0")
+            raise InputError("`size_weight` and `speed_weight` must be numbers, at least 0")
         choose("choice", self.choice, "best", "fittest", "committee")
+
+    def training(self) -> TrainingOptions:
+        """Those that say how an agent's parser is trained."""
+        return TrainingOptions(self.vertical, self.horizontal, self.cycles, self.seed)
 
     def described(self) -> dict[str, Any]:
         """The settings as plain values, with functions by name."""
@@ -70,10 +75,10 @@ class Settings:
         }
 
 
-def share(name: str, value: float) -> None:
+def check_share(name: str, value: float) -> None:
     """Refuse a number that is not between 0 and 1."""
     if not 0 <= value <= 1:
-        raise InputError(f"{name} must be from 0 to 1, not {value}")
+        raise InputError(f"`{name}` must be from 0 to 1, not {value}")
 
 
 _PAPER = Settings(agents=20, attempts=3, longest=limits.PARSED_WORDS, choice="fittest", rounds=8)
@@ -83,25 +88,27 @@ _DEFAULTS = {
     "latent": Settings(agents=16, overlap=0.9, attempts=1, rounds=2, games=150),
     "inducer": Settings(overlap=0.5, rounds=3, games=200),
 }
+#: For any other kind of agent.
 _OTHER = Settings(overlap=0.7, rounds=3, attempts=1, games=200)
 #: Unless told otherwise, the agents share these games in a round, but each has at least a few.
 _GAMES_A_ROUND, _FEW = 8000, 150
 
 
-def resolved(preset: str, model: Any, trees: int, options: dict[str, Any]) -> Settings:
+def settings_for(preset: str, model: Any, trees: int, options: dict[str, Any]) -> Settings:
     """The settings for a preset, a usual model and a number of trees, with the user's options."""
     choose("preset", preset, "default", "paper")
     given = {name: value for name, value in options.items() if value is not None}
     if unknown := given.keys() - {field.name for field in fields(Settings)}:
         raise InputError(f"there is no option {min(unknown)}")
-    model = given.setdefault("model", "pmpg" if preset == "paper" and model != "inducer" else model)
+    if preset == "paper" and model != "inducer":
+        model = "pmpg"
+    model = given.setdefault("model", model)
     base = _PAPER if preset == "paper" else _DEFAULTS.get(model, _OTHER)
     settings = replace(base, **given)
     if "agents" not in given:
         settings = replace(settings, agents=max(2, min(settings.agents, trees)))
     if settings.agents > trees:
         raise InputError(f"{settings.agents} agents need a sentence each, and there are {trees}")
-    games = given.get("games") or min(
-        trees, base.games or max(_FEW, _GAMES_A_ROUND // settings.agents)
-    )
+    usual_games = base.games or max(_FEW, _GAMES_A_ROUND // settings.agents)
+    games = given.get("games") or min(trees, usual_games)
     return replace(settings, games=games, life=settings.life or settings.agents)

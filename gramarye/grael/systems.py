@@ -1,61 +1,42 @@
-"""GRAEL-1 and GRAEL-2, and a single language game."""
+"""GRAEL-1 and GRAEL-2 (De Pauw 2003, sections 4 and 5), and a single language game."""
 
-from collections.abc import Sequence
-from dataclasses import fields
+import warnings
 from typing import Any
 
 import numpy as np
 
 from gramarye.base import limits
 from gramarye.base.deadline import with_timeout
-from gramarye.base.errors import InputError, choose
+from gramarye.base.errors import InputError, Note
 from gramarye.base.files import PathLike
-from gramarye.grael.channel import Channel, plain_rules
+from gramarye.grael.agents.registry import species_for
+from gramarye.grael.environment import Environment
+from gramarye.grael.evolution import RunOptions, evolve
 from gramarye.grael.games import Game, play
-from gramarye.grael.latent_agents import LatentAgents
+from gramarye.grael.noisy_channel import plain_rules
 from gramarye.grael.outcome import Outcome
-from gramarye.grael.rule_agents import PcfgAgents, PmpgAgents
-from gramarye.grael.running import Run, evolve
-from gramarye.grael.settings import Preset, Settings, resolved, share
-from gramarye.grael.species import Retrained, Species
-from gramarye.grael.world import World
-from gramarye.treebank import penn
-from gramarye.treebank.penn import Trees, examples
-from gramarye.treebank.training import check_cycles, generator
+from gramarye.grael.settings import Preset, check_share, settings_for
+from gramarye.render.text import counted
+from gramarye.treebank import files
+from gramarye.treebank.files import Trees, examples
+from gramarye.treebank.sentences import too_long
+from gramarye.treebank.training import seeded_generator
 from gramarye.treebank.trees import Tree
 
-_SPECIES: dict[str, type[Species]] = {
-    "pcfg": PcfgAgents,
-    "pmpg": PmpgAgents,
-    "latent": LatentAgents,
-}
+#: The chance that a shared constituent is misheard.
 _MUTATION = 0.6
 
 
-def species_of(trees: Sequence[Tree], settings: Settings) -> Species:
-    """The kind of agent that the settings name."""
-    model = settings.model
-    if isinstance(model, type) and issubclass(model, Species):
-        return model(trees, settings)
-    if callable(model):
-        return Retrained(trees, settings)
-    choose("model", model, *_SPECIES)
-    check_cycles(model, settings.cycles)
-    return _SPECIES[model](trees, settings)
-
-
-def run_of(output: PathLike | None, options: dict[str, Any]) -> Run:
-    """Take out of the options those that say how to run."""
-    run = Run(output, **{f.name: options.pop(f.name) for f in fields(Run) if f.name in options})
-    if run.output is not None and not isinstance(options.get("model") or "", str | type):
-        raise InputError("a society of your own parsers has no model file; leave out output")
-    return run
-
-
 def held_out(trees: Trees) -> list[Tree]:
-    """Trees to validate on: those short enough to parse."""
-    if not (found := [t for t in examples(trees) if len(t.words) <= limits.PARSED_WORDS]):
-        raise InputError(f"every validation tree is past the limit of {limits.PARSED_WORDS} words")
+    """Trees to validate or test on: those short enough to parse."""
+    given = examples(trees)
+    found = [tree for tree in given if not too_long(tree)]
+    limit = f"past the limit for parsing, {limits.PARSED_WORDS} words"
+    if not found:
+        raise InputError(f"every held-out tree is {limit}")
+    if len(found) < len(given):
+        left_out = counted(len(given) - len(found), "held-out tree")
+        warnings.warn(f"the scores leave out {left_out} {limit}", Note, stacklevel=2)
     return found
 
 
@@ -78,9 +59,10 @@ def optimize(
         options: Any field of :class:`Settings`; ``report``, ``resume``, ``jobs``,
             ``scheduler`` and ``timeout``.
     """
-    run, trees, gold = run_of(output, options), examples(train), held_out(validation)
-    settings = resolved(preset, "latent", len(trees), options)
-    return evolve("GRAEL-1", World(species_of(trees, settings), gold), run)
+    run = RunOptions.taken(options, output, train, validation)
+    trees, gold = examples(train), held_out(validation)
+    settings = settings_for(preset, "latent", len(trees), options)
+    return evolve("GRAEL-1", Environment(species_for(trees, settings), gold), run)
 
 
 @with_timeout
@@ -98,21 +80,24 @@ def discover(
 
     ``mutation`` is the chance that a shared constituent's rule is changed, and ``alone`` stops
     after GRAEL-2. The rest is as for :func:`optimize`, except that by default the agents' rules
-    are the treebank's own, with no horizontal markovisation.
+    are the treebank's own, with no horizontal markovisation. The output is the parser of
+    whichever stage does better on validation.
     """
-    share("mutation", mutation := _MUTATION if mutation is None else mutation)
-    run, trees, gold = run_of(output, options), examples(train), held_out(validation)
+    if mutation is None:
+        mutation = _MUTATION
+    check_share("mutation", mutation)
+    run = RunOptions.taken(options, output, train, validation)
+    trees, gold = examples(train), held_out(validation)
     if options.get("horizontal") is None:
         options["horizontal"] = "all"
     if options.get("vertical") is None and preset == "paper":
         options["vertical"] = 1
-    settings = resolved(preset, "pcfg", len(trees), options)
-    if settings.model == "latent" or not isinstance(
-        species := species_of(trees, settings), PcfgAgents
-    ):
-        raise InputError("discover takes pcfg or pmpg agents; a latent grammar has no flat rules")
-    world = World(species, gold, channel=Channel(trees, species.grammar.table.binarisation))
-    return evolve("GRAEL-2" if alone else "GRAEL-2+1", world, run, [mutation, 0.0][: 2 - alone])
+    settings = settings_for(preset, "pcfg", len(trees), options)
+    species = species_for(trees, settings)
+    environment = Environment(species, gold, channel=species.channel())
+    if alone:
+        return evolve("GRAEL-2", environment, run, mutations=[mutation])
+    return evolve("GRAEL-2+1", environment, run, mutations=[mutation, 0.0])
 
 
 def worst_case(train: Trees, test: Trees) -> list[Tree]:
@@ -125,8 +110,8 @@ def language_game(
     speaker: Trees, listener: Trees, *, preset: Preset = "paper", **options: Any
 ) -> Game:
     """One game: a speaker with one tree puts its sentence to a listener who knows some others."""
-    trees = [*examples(listener), *held_out([penn.tree(speaker)])]
-    settings = resolved(preset, "pcfg", len(trees), options)
-    species, known = species_of(trees, settings), np.append(np.ones(len(trees) - 1), 0)
-    hearer = species.listener(species.newborn(known, generator(settings.seed)))
+    trees = [*examples(listener), *held_out([files.tree(speaker)])]
+    settings = settings_for(preset, "pcfg", len(trees), options)
+    species, known = species_for(trees, settings), np.append(np.ones(len(trees) - 1), 0)
+    hearer = species.listener(species.newborn(known, seeded_generator(settings.seed)))
     return play(trees[-1], len(trees) - 1, hearer, settings.attempts)

@@ -27,7 +27,7 @@ class Symbol(NamedTuple):
 START = Symbol(ROOT, "ROOT")
 
 
-class Node(NamedTuple):
+class BinaryNode(NamedTuple):
     """A node of a binarised tree. Children are indices of earlier nodes, or -1."""
 
     symbol: Symbol
@@ -91,7 +91,7 @@ class Binarisation:
                     symbols[child] = Symbol(PHRASE, tree.brackets[child][0], ancestors)
         return symbols
 
-    def apply(self, tree: Tree) -> list[Node]:
+    def apply(self, tree: Tree) -> list[BinaryNode]:
         """The binarised tree: first its words, then children before parents, the root last."""
         children = tree.children()
         symbols = self.symbols(tree, children)
@@ -102,7 +102,7 @@ class Binarisation:
             for child in children[index]:
                 if child < 0:
                     tag = Symbol(TAG, tree.tags[~child])
-                    nodes[~child] = Node(tag, -1, -1, ~child, -child, index)
+                    nodes[~child] = BinaryNode(tag, -1, -1, ~child, -child, index)
                 parts.append(~child if child < 0 else made[child])
             inner = parts[0 if self.leftward else -1]
             if len(parts) == 1:
@@ -110,13 +110,15 @@ class Binarisation:
                 if self.collapse and only.left >= 0 > only.right:
                     inner, via = only.left, (only.symbol.label, *only.via)
                     nodes.pop()
-                nodes.append(Node(symbols[index], inner, -1, only.start, only.end, index, via))
+                nodes.append(
+                    BinaryNode(symbols[index], inner, -1, only.start, only.end, index, via)
+                )
             else:
                 labels = [tree.label(child) for child in children[index]]
                 for symbol, at in self.factor(symbols[index], labels):
                     a, b = (inner, parts[at]) if self.leftward else (parts[at], inner)
                     inner = len(nodes)
-                    nodes.append(Node(symbol, a, b, nodes[a].start, nodes[b].end, index))
+                    nodes.append(BinaryNode(symbol, a, b, nodes[a].start, nodes[b].end, index))
             made[index] = len(nodes) - 1
         return nodes
 
@@ -126,7 +128,7 @@ def shown(symbol: Symbol, via: tuple[str, ...] = ()) -> tuple[str, ...]:
     return (symbol.label, *via) if symbol.kind == PHRASE else via
 
 
-def restore(nodes: Sequence[Node], words: Sequence[str]) -> Tree:
+def restore(nodes: Sequence[BinaryNode], words: Sequence[str]) -> Tree:
     """The tree that was binarised."""
     brackets: list[Bracket] = []
     waiting = [nodes[-1]]

@@ -1,45 +1,68 @@
-"""Opening a model file, whichever parser it holds."""
+"""Training, loading and running a parser of any kind."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
-from gramarye.base.deadline import limited
+from gramarye.base.deadline import limited, time_limit
 from gramarye.base.files import PathLike
 from gramarye.treebank import archive
-from gramarye.treebank.archive import State, check
-from gramarye.treebank.consensus import Consensus
-from gramarye.treebank.inducers import Contexts, MutualInformation
+from gramarye.treebank.files import Trees, examples
 from gramarye.treebank.parser import Parser
-from gramarye.treebank.pcfg import Pcfg
-from gramarye.treebank.reranking import Latent, Pmpg
-from gramarye.treebank.sentences import Input, read_sentences
+from gramarye.treebank.registry import restored_parser, trainable
+from gramarye.treebank.sentences import InputKind
+from gramarye.treebank.training import Horizontal, TrainingOptions
 from gramarye.treebank.trees import Tree
-from gramarye.treebank.voting import Vote
-
-_KINDS: dict[str, Callable[[State], Parser]] = {
-    each.kind: each.restored
-    for each in (Pcfg, Consensus, Pmpg, Latent, MutualInformation, Contexts)
-}
 
 
-def _restored(state: State) -> Parser:
-    if state["kind"] != Vote.kind:
-        return _KINDS[state["kind"]](state)
-    check(state["members"])
-    return Vote([_restored(member) for member in state["members"]])
+def train(
+    trees: Trees,
+    model: str = "pcfg",
+    *,
+    vertical: int | None = None,
+    horizontal: Horizontal = None,
+    cycles: int | None = None,
+    seed: int = 0,
+    timeout: float | None = None,
+) -> Parser:
+    """A parser from a treebank.
+
+    Args:
+        trees: A path, a text, or a collection of those, of trees or of NLTK's trees.
+        model: ``pcfg`` is the fastest, ``latent`` the most accurate, ``pmpg`` the paper's.
+        vertical: A label carries this many labels from itself upwards.
+        horizontal: A part of a phrase remembers this many children, or ``"all"``.
+        cycles: Rounds of split and merge for ``latent``. By default, these three suit the model
+            and the treebank's size.
+        seed: For ``latent``.
+        timeout: Seconds, after which :class:`gramarye.Unknown` is raised.
+
+    >>> parser = train("(S (NP (N rain)) (VP (V falls))) (S (NP (N snow)) (VP (V melts)))")
+    >>> print(parser.parse("snow falls"))
+    (S (NP (N snow)) (VP (V falls)))
+    """
+    kind, options = trainable(model), TrainingOptions(vertical, horizontal, cycles, seed)
+    kind.check(options)
+    with time_limit(timeout):
+        return kind.trained(examples(trees), options)
 
 
 def load(path: PathLike) -> Parser:
     """The parser in a model file."""
-    return archive.load(path, "model", _restored)
+    return archive.load(path, "model", restored_parser)
+
+
+def parser_of(model: Parser | PathLike) -> Parser:
+    """A parser, or the one in a model file."""
+    return load(model) if isinstance(model, str | os.PathLike) else model
 
 
 def parse(
     model: Parser | PathLike,
     sentences: Any,
     *,
-    input: Input | None = None,
+    input: InputKind | None = None,
     retag: bool = False,
     jobs: int = 1,
     scheduler: str | None = None,
@@ -47,11 +70,8 @@ def parse(
 ) -> Iterator[Tree]:
     """A tree for each sentence of a path, a text or a collection, by a parser or a model file.
 
-    ``retag`` leaves the tags to the parser, even where the input has them.
+    ``retag`` leaves the tags to the parser, even where the input has them. A sentence past the
+    limit gets a note, and a flat fallback tree.
     """
-    parser = load(model) if isinstance(model, str | os.PathLike) else model
-    if retag:
-        sentences, input = read_sentences(sentences, input), "words"
-    return limited(
-        lambda: parser.parse_all(sentences, input=input, jobs=jobs, scheduler=scheduler), timeout
-    )
+    options: dict[str, Any] = dict(input=input, retag=retag, jobs=jobs, scheduler=scheduler)
+    return limited(partial(parser_of(model).parse_all, sentences, **options), timeout)

@@ -1,7 +1,10 @@
-"""Constituency trees. They are flat, so no depth of nesting troubles them."""
+"""Constituency trees, held as flat lists of words and brackets so that nothing need recurse."""
 
+import re
+import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 #: A label, with the first word under it and the word after its last.
@@ -11,7 +14,8 @@ Bracket = tuple[str, int, int]
 ROOTS = frozenset({"", "ROOT", "TOP", "S1", "VROOT"})
 #: The label above the pieces of a sentence that has no parse.
 NO_PARSE = "NOPARSE"
-TRACE = "-NONE-"
+#: The tag of an empty element, and of a word that nothing has tagged.
+TRACE, UNKNOWN_TAG = "-NONE-", "X"
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -33,7 +37,7 @@ class Tree:
 
     @property
     def fallback(self) -> bool:
-        """Whether a parser found no parse, and gave its best pieces under ``NOPARSE``."""
+        """Whether a parser gave no parse, only pieces under ``NOPARSE``."""
         return bool(self.brackets) and self.brackets[0][0] == NO_PARSE
 
     def walk(self) -> Iterator[int | None]:
@@ -86,15 +90,26 @@ class Tree:
         )
 
     def cleaned(self) -> "Tree":
-        """The tree without traces, the brackets that they leave empty, and function tags."""
+        """The tree without traces, the brackets that they leave empty, and what decorates labels.
+
+        Two outer brackets, as in ``( (TOP ...))``, become one.
+        """
         tree = self.keeping([tag != TRACE for tag in self.tags]) if TRACE in self.tags else self
-        return replace(tree, brackets=tuple([(plain(a), i, j) for a, i, j in tree.brackets]))
+        root, brackets = tree.root, tree.brackets
+        if root == "" and brackets and brackets[0][0] in ROOTS and tree._has_one_top():
+            root, brackets = brackets[0][0], brackets[1:]
+        plain = tuple([(plain_label(label), start, end) for label, start, end in brackets])
+        return Tree(tree.words, tuple(map(_without_features, tree.tags)), plain, root)
+
+    def _has_one_top(self) -> bool:
+        """Whether one bracket, or one word, is all that is under the root."""
+        if not self.brackets:
+            return len(self.words) <= 1
+        return self.brackets[0][1:] == (0, len(self.words))
 
     def _outer(self) -> str | None:
-        alone = (
-            self.brackets[0][1:] == (0, len(self.words)) if self.brackets else not self.words[1:]
-        )
-        return "ROOT" if self.root is None and not alone else self.root
+        """The outer bracket to write. Several tops need one, though the tree was read without."""
+        return "ROOT" if self.root is None and not self._has_one_top() else self.root
 
     def __str__(self) -> str:
         if not self.words:
@@ -107,7 +122,7 @@ class Tree:
                 parts.append(f" ({self.brackets[step][0]}")
             else:
                 # NLTK would take a backslash before the bracket as an escape.
-                gap = " " if self.words[~step][-1] == "\\" else ""
+                gap = " " if self.words[~step].endswith("\\") else ""
                 parts.append(f" ({self.tags[~step]} {self.words[~step]}{gap})")
         outer = self._outer()
         return "".join(parts)[1:] if outer is None else f"({outer}{''.join(parts)})"
@@ -131,13 +146,38 @@ class Tree:
         return above[0][0] if self._outer() is None and self.words else above[0]
 
 
-def plain(label: str) -> str:
-    """A phrase label without its function tags and indices.
+@lru_cache(maxsize=2**14)
+def _without_features(label: str) -> str:
+    """A label or tag without the morphology that the SPMRL treebanks put between ## and ##."""
+    return re.sub(r"(?<=.)##.*##$", "", label)
 
-    >>> plain("NP-SBJ-1"), plain("PP=2"), plain("-X-")
-    ('NP', 'PP', '-X-')
+
+@lru_cache(maxsize=2**14)
+def plain_label(label: str) -> str:
+    """A phrase label without its function tags, indices and features.
+
+    >>> [plain_label(label) for label in ("NP-SBJ-1", "PP=2", "NP;*OB1*", "VN##m=ind##", "-X-")]
+    ['NP', 'PP', 'NP', 'VN', '-X-']
     """
-    return label.partition("-")[0].partition("=")[0] or label
+    label = _without_features(label)
+    return re.split("[-=;]", label)[0] or label
+
+
+def outer_first(span: tuple[int, int]) -> tuple[int, int]:
+    """The key that sorts spans as a tree has them: from the left, and parents first."""
+    return span[0], -span[1]
+
+
+def spans_cross(first: tuple[int, int], second: tuple[int, int]) -> bool:
+    """Whether two spans overlap with neither inside the other, so that no tree has both."""
+    (a, b), (i, j) = first, second
+    return a < i < b < j or i < a < j < b
+
+
+@lru_cache(maxsize=2**16)
+def is_punctuation(word: str) -> bool:
+    """Whether a word is only punctuation marks, whatever the language and the tag set."""
+    return all(c == "`" or (unicodedata.category(c)[0] == "P" and c not in "%#&@") for c in word)
 
 
 def escaped(token: str) -> str:

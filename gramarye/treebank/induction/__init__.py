@@ -1,0 +1,1 @@
+"""Inducers: parsers that are learned from sentences without trees."""

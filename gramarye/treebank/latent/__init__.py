@@ -1,0 +1,1 @@
+"""PCFGs with latent annotations, as in the Berkeley parser."""

@@ -1,0 +1,1 @@
+"""Probabilistic context-free grammars: read off a treebank, and parsed by CKY."""

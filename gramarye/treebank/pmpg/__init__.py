@@ -1,0 +1,1 @@
+"""De Pauw's pattern-matching probabilistic grammar: a PCFG reranked by a memory of subtrees."""
