@@ -5,12 +5,12 @@ import json
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from importlib import import_module
 from itertools import product
 from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
-import gramarye
 from gramarye.base.deadline import with_timeout
 from gramarye.base.errors import InputError, Note, require
 from gramarye.base.files import PathLike, make_folder, read_text, write_file
@@ -178,7 +178,8 @@ def tables(
     data = examples(train), held_out(validation), held_out(test)
     experiments, folder = _Experiments(*data, **options), Path(output)
     deciding = sorted((k, str(v)) for k, v in options.items() if k not in ("jobs", "scheduler"))
-    key = hashlib.sha256(repr((gramarye.__version__, data, deciding)).encode()).hexdigest()[:12]
+    version = import_module("gramarye").__version__  # Another release may give other figures.
+    key = hashlib.sha256(repr((version, data, deciding)).encode()).hexdigest()[:12]
     make_folder(folder / "runs")
     plan = [run for run in experiments.plan(sizes) if run[0] in only]
     runs = list(product(range(seed, seed + seeds), plan))
