@@ -1,6 +1,10 @@
-"""Recursive automata (Tellier, section 2), and their relation to categorial grammars."""
+"""Recursive automata (Tellier, section 2), and their relation to categorial grammars.
 
-from gramarye.automata.recursive import Automaton, Pair, read
+``automaton`` has the public classes. ``unparsing`` makes them from a lexicon, and ``to_lexicon``
+goes back. The other modules each answer one question about a ``transitions.TransitionSystem``.
+"""
+
+from gramarye.automata.automaton import Automaton, Pair, read
 from gramarye.automata.runs import Run
 from gramarye.automata.transitions import Transition
 from gramarye.automata.unparsing import unparse, unparse_single

@@ -1,117 +1,92 @@
-"""Dropping what adds nothing to the language, and telling whether what is left really recurses."""
+"""Simplification: dropping the transitions that add nothing to the language (Tellier, 2.3, 2.4).
+
+Three kinds go: those that no sentence uses, self-calls that find nothing new in the other
+automaton, and the second copy of a word that both automata read.
+"""
 
 from collections.abc import Sequence
 from typing import TypeVar
 
-from gramarye.automata.languages import Languages, Symbol
-from gramarye.automata.transitions import Table, Transition
+from gramarye.automata.languages import StateLanguages
+from gramarye.automata.transitions import Transition, TransitionSystem
 
-T = TypeVar("T", bound=Table)
+T = TypeVar("T", bound=TransitionSystem)
 
 
-def simplified(tables: Sequence[T], keep_words: bool) -> list[T]:
-    """Automata with the same language and structures, less all that is useless or said twice."""
-    kept = _trimmed(tables)
-    kept = _trimmed([_less_exits(table, _other(table, kept)) for table in kept])
+def simplified(systems: Sequence[T], keep_words: bool) -> list[T]:
+    """One automaton or a pair, with the same language and structures but fewer transitions."""
+    kept = _trimmed(systems)
+    kept = _trimmed([_without_self_calls(system, _partner(system, kept)) for system in kept])
     if keep_words:
-        return [
-            whole.keeping([*part.transitions, *(t for t in whole.transitions if t.call is None)])
-            for whole, part in zip(tables, kept, strict=True)
-        ]
-    for at in reversed(range(len(kept))):
-        kept[at] = _less_copies(kept[at], _other(kept[at], kept))
+        return [_with_words(part, whole) for part, whole in zip(kept, systems, strict=True)]
+    if len(kept) == 2:
+        # One after the other, or both copies of a word could go.
+        forward, backward = kept
+        backward = _without_copies(backward, forward)
+        kept = [_without_copies(forward, backward), backward]
     return _trimmed(kept)
 
 
-def _other(table: Table, tables: Sequence[Table]) -> Table | None:
-    return next((other for other in tables if other is not table), None)
+def _partner(
+    system: TransitionSystem, systems: Sequence[TransitionSystem]
+) -> TransitionSystem | None:
+    return next((other for other in systems if other is not system), None)
 
 
-def _trimmed(tables: Sequence[T]) -> list[T]:
-    useful = Languages(tables).useful([("call", table.axiom) for table in tables])
-    return [
-        table.keeping(t for (kind, _), _, t in useful if t and kind == table.kind)
-        for table in tables
-    ]
+def _trimmed(systems: Sequence[T]) -> list[T]:
+    """Automata with only the transitions that some sentence uses."""
+    roots = [("call", system.axiom) for system in systems]
+    used: dict[str, list[Transition]] = {system.kind: [] for system in systems}
+    for (kind, _), _, transition in StateLanguages(systems).useful(roots):
+        if transition:
+            used[kind].append(transition)
+    return [system.restricted_to(used[system.kind]) for system in systems]
 
 
-def _continued(table: Table) -> set[str]:
-    """The states that some path goes on from, and that so need their whole language here."""
-    return {table.ends(transition)[1] for transition in table.transitions}
+def _with_words(part: T, whole: T) -> T:
+    words = [transition for transition in whole.transitions if transition.call is None]
+    return whole.restricted_to([*part.transitions, *words])
 
 
-def _is_copy(transition: Transition, table: Table, others: set[Transition], other: Table) -> bool:
-    """Whether a transition only gives a state a word that it has in the other automaton too."""
-    state, remainder = table.ends(transition)
-    alone = remainder == table.rest and transition.call is None
-    return alone and other.link(state, other.rest, transition.word) in others
-
-
-def _is_plain(table: Table) -> bool:
-    """Whether F, or I, has the empty string alone, as all that follows assumes."""
-    return all(table.ends(transition)[0] != table.rest for transition in table.transitions)
-
-
-def _less_exits(table: T, other: Table | None) -> T:
+def _without_self_calls(system: T, other: TransitionSystem | None) -> T:
     """A state's call to itself matters only if the other automaton has more for that state."""
-    if not _is_plain(table) or (other and not _is_plain(other)):
-        return table
-    own, richer = set(table.transitions), set()
-    for transition in other.transitions if other else ():
-        assert other
-        state = other.ends(transition)[0]
-        if transition != other.exit(state) and not _is_copy(transition, other, own, table):
-            richer.add(state)
-    needed = richer & _continued(table) | ({other.rest} if other else set())
-    return table.keeping(own - {table.exit(state) for state in table.states if state not in needed})
+    if _adds_to_empty_state(system) or (other and _adds_to_empty_state(other)):
+        return system
+    needed = set()
+    if other:
+        copies = _copies(other, system)
+        richer = {
+            other.state_of(transition)
+            for transition in other.transitions
+            if transition not in copies
+            and transition != other.self_call(other.state_of(transition))
+        }
+        needed = (richer & system.remainders()) | {other.empty_state}
+    needless = {system.self_call(state) for state in system.states if state not in needed}
+    return system.restricted_to(set(system.transitions) - needless)
 
 
-def _less_copies(table: T, other: Table | None) -> T:
+def _without_copies(system: T, other: TransitionSystem) -> T:
     """A state that is only ever called finds a word in either automaton, so one copy will do."""
-    if other is None or not _is_plain(table) or not _is_plain(other):
-        return table
-    continued, others = _continued(table), set(other.transitions)
-    return table.keeping(
+    if _adds_to_empty_state(system) or _adds_to_empty_state(other):
+        return system
+    remainders = system.remainders()
+    needless = {each for each in _copies(system, other) if system.state_of(each) not in remainders}
+    return system.restricted_to(set(system.transitions) - needless)
+
+
+def _copies(system: TransitionSystem, other: TransitionSystem) -> set[Transition]:
+    """The transitions that only give a state a word that it has in the other automaton too."""
+    theirs = set(other.transitions)
+    return {
         transition
-        for transition in table.transitions
-        if table.ends(transition)[0] in continued or not _is_copy(transition, table, others, other)
-    )
+        for transition in system.transitions
+        if transition.call is None
+        and system.remainder_of(transition) == system.empty_state
+        and other.entry(system.state_of(transition), transition.word) in theirs
+    }
 
 
-def really_recurses(tables: Sequence[Table]) -> bool:
-    """Whether some language is defined through a call to itself, with words read on the way."""
-    tables = simplified(tables, False)
-    languages = Languages(tables)
-    rests = {(table.kind, table.rest) for table in tables}
-    # Each edge: a language, one that it is made from, whether by a call, whether with more words.
-    edges: list[tuple[Symbol, Symbol, bool, bool]] = []
-    for whole, parts, transition in languages.inclusions:
-        longer = len(parts) == 2 and rests.isdisjoint(parts)
-        for part in parts:
-            if transition and not longer and part == ("call", whole[1]):
-                edges += [
-                    (whole, (t.kind, whole[1]), True, False) for t in tables if t.kind != whole[0]
-                ]
-            elif part[0] != "word":
-                edges.append((whole, part, part[0] == "call", longer))
-    after: dict[Symbol, list[Symbol]] = {}
-    for source, target, _, _ in edges:
-        after.setdefault(source, []).append(target)
-    reach = {symbol: _reachable(symbol, after) for symbol in after}
-    cyclic = [edge for edge in edges if edge[0] in reach.get(edge[1], ())]
-    return any(
-        one[0] in reach[two[0]] and two[0] in reach[one[0]]
-        for one in cyclic
-        if one[2]
-        for two in cyclic
-        if two[3]
-    )
-
-
-def _reachable(start: Symbol, after: dict[Symbol, list[Symbol]]) -> set[Symbol]:
-    found, agenda = {start}, [start]
-    for symbol in agenda:
-        new = set(after.get(symbol, ())) - found
-        found |= new
-        agenda += new
-    return found
+def _adds_to_empty_state(system: TransitionSystem) -> bool:
+    """Whether F, or I, may have more than the empty string. Then only trimming is safe."""
+    return system.empty_state in map(system.state_of, system.transitions)

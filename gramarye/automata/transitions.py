@@ -1,4 +1,10 @@
-"""The data of a recursive automaton (Definition 2)."""
+"""States and transitions: the data of a recursive automaton (Tellier, Definition 2).
+
+A forward automaton gives a state the strings that lead from it to the final state, and a backward
+one those that lead to it from the initial state. The two are mirror images. So that code need not
+tell them apart, a transition is seen as adding to the language of one ``state``: it adds its label,
+joined to the language of a ``remainder``, which is the state at its other end.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -6,7 +12,7 @@ from typing import Literal, NamedTuple, Self
 
 from gramarye.base.errors import InputError, choose
 
-Kind = Literal["forward", "backward"]
+Orientation = Literal["forward", "backward"]
 
 
 class Transition(NamedTuple):
@@ -23,10 +29,10 @@ class Transition(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
-    """States and transitions. ``states`` may be left to follow from the rest."""
+class TransitionSystem:
+    """An automaton's states and transitions. ``states`` may be left to follow from the rest."""
 
-    kind: Kind
+    kind: Orientation
     initial: str
     final: str
     transitions: Sequence[Transition]
@@ -38,14 +44,13 @@ class Table:
         for transition in transitions:
             if (transition.word is None) == (transition.call is None):
                 raise InputError(f"a transition has a word or a call, unlike {transition!r}")
-        ends = [state for transition in transitions for state in transition[:2]]
-        states = dict.fromkeys([*self.states, self.initial, *ends, self.final])
+        states = dict.fromkeys([*self.states, self.initial, *_joined(transitions), self.final])
         object.__setattr__(self, "transitions", transitions)
         object.__setattr__(self, "states", tuple(states))
 
     @property
-    def rest(self) -> str:
-        """The state whose language is the empty string: the paper's F, or its I."""
+    def empty_state(self) -> str:
+        """The state whose language has the empty string: the paper's F, or its I."""
         return self.final if self.kind == "forward" else self.initial
 
     @property
@@ -53,56 +58,73 @@ class Table:
         """The state whose language is the automaton's."""
         return self.initial if self.kind == "forward" else self.final
 
-    def ends(self, transition: Transition) -> tuple[str, str]:
-        """The state whose language a transition adds to, and the state that gives the remainder."""
-        source, target = transition[:2]
-        return (source, target) if self.kind == "forward" else (target, source)
+    @property
+    def slash(self) -> str:
+        """The slash of the functors that this automaton applies."""
+        return "/" if self.kind == "forward" else "\\"
 
-    def link(
+    def state_of(self, transition: Transition) -> str:
+        """The state whose language a transition adds to."""
+        return transition.source if self.kind == "forward" else transition.target
+
+    def remainder_of(self, transition: Transition) -> str:
+        """The state whose language gives the rest of the string."""
+        return transition.target if self.kind == "forward" else transition.source
+
+    def remainders(self) -> set[str]:
+        """The states that some path goes on from, and that so need their whole language here."""
+        return set(map(self.remainder_of, self.transitions))
+
+    def transition(
         self, state: str, remainder: str, word: str | None = None, call: str | None = None
     ) -> Transition:
-        """The transition with these :meth:`ends`."""
-        ends = (state, remainder) if self.kind == "forward" else (remainder, state)
-        return Transition(*ends, word, call)
+        """The transition with this state and this remainder."""
+        if self.kind == "forward":
+            return Transition(state, remainder, word, call)
+        return Transition(remainder, state, word, call)
 
-    def exit(self, state: str) -> Transition:
+    def entry(self, state: str, word: str | None) -> Transition:
+        """The transition that puts one word in a state's language, as a lexical entry does."""
+        return self.transition(state, self.empty_state, word)
+
+    def self_call(self, state: str) -> Transition:
         """The transition by which a state calls itself, and so reaches the other automaton."""
-        return self.link(state, self.rest, call=state)
+        return self.transition(state, self.empty_state, call=state)
 
-    def keeping(self, transitions: Iterable[Transition]) -> Self:
+    def restricted_to(self, transitions: Iterable[Transition]) -> Self:
         """The automaton with these transitions alone, and the states that they join."""
         wanted = set(transitions)
         kept = [transition for transition in self.transitions if transition in wanted]
-        used = {state for transition in kept for state in transition[:2]}
+        used = set(_joined(kept))
         return replace(self, transitions=kept, states=[s for s in self.states if s in used])
 
-    def renamed(self, name: Callable[[str], str]) -> Self:
+    def renamed(self, rename: Callable[[str], str]) -> Self:
         """The automaton with other names. States and transitions that come to agree are one."""
-        names = {state: name(state) for state in self.states} | {self.rest: self.rest}
-        transitions = [
-            Transition(names[source], names[target], word, call and (names.get(call) or name(call)))
-            for source, target, word, call in self.transitions
-        ]
-        ends = {"initial": names[self.initial], "final": names[self.final]}
+        names = {state: rename(state) for state in self.states}
+        names[self.empty_state] = self.empty_state
+        transitions = []
+        for source, target, word, call in self.transitions:
+            if call is not None:  # It may name a state that only the other automaton has.
+                call = names.get(call) or rename(call)
+            transitions.append(Transition(names[source], names[target], word, call))
         return replace(
             self,
             transitions=transitions,
             states=list(names.values()),
-            initial=ends["initial"],
-            final=ends["final"],
+            initial=names[self.initial],
+            final=names[self.final],
         )
 
     def _key(self) -> tuple[object, ...]:
-        return (
-            self.kind,
-            self.initial,
-            self.final,
-            frozenset(self.states),
-            frozenset(self.transitions),
-        )
+        sets = frozenset(self.states), frozenset(self.transitions)
+        return self.kind, self.initial, self.final, sets
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Table) and self._key() == other._key()
+        return isinstance(other, TransitionSystem) and self._key() == other._key()
 
     def __hash__(self) -> int:
         return hash(self._key())
+
+
+def _joined(transitions: Iterable[Transition]) -> list[str]:
+    return [state for each in transitions for state in (each.source, each.target)]

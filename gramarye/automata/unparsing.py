@@ -1,10 +1,13 @@
-"""From a lexicon to its automata (Tellier, sections 2.3 and 2.4)."""
+"""Unparsing: from a lexicon to the automata that are strongly equivalent to it.
+
+Every subcategory is a state, every functor an application between two states, and every entry a
+transition that reads a word (Tellier, sections 2.3 and 2.4).
+"""
 
 from collections.abc import Iterable
-from itertools import count
 
+from gramarye.automata.automaton import Automaton, Pair
 from gramarye.automata.operations import with_categories, with_entries
-from gramarye.automata.recursive import Automaton, Pair
 from gramarye.base.errors import InputError, quoted
 from gramarye.base.files import normalised
 from gramarye.grammar.category import Category, Functor, S, subcategories
@@ -31,32 +34,36 @@ def unparse(
     T to S calling T\S
     I to T reading John
     """
-    name = renaming(given := Lexicon.of(lexicon), notation)
-    lexicon, axiom = Lexicon(((w, name(c)) for w, c in given), source=given.source), name(axiom)
+    given = Lexicon.of(lexicon)
+    rename = renaming(given, notation)
+    lexicon = Lexicon(((word, rename(category)) for word, category in given), source=given.source)
+    axiom = rename(axiom)
     parts = subcategories([axiom, *(category for _, category in lexicon)])
     names = set(map(str, parts))
-    final, initial = (next(n for i in count() if (n := c + "'" * i) not in names) for c in "FI")
-    empty = (
-        Automaton("forward", str(axiom), final, ()),
-        Automaton("backward", initial, str(axiom), ()),
+    blank = (
+        Automaton("forward", str(axiom), _primed("F", names), ()),
+        Automaton("backward", _primed("I", names), str(axiom), ()),
     )
-    pair = Pair(*(with_entries(with_categories(each, parts), lexicon) for each in empty))
+    pair = Pair(*(with_entries(with_categories(each, parts), lexicon) for each in blank))
     if not full:
         pair = pair.simplified(keep_words=keep_words)
     return pair if words is None else _cut(pair, lexicon, words, axiom)
 
 
+def _primed(name: str, taken: set[str]) -> str:
+    while name in taken:
+        name += "'"
+    return name
+
+
 def _cut(pair: Pair, lexicon: Lexicon, words: Iterable[str], axiom: Category) -> Pair:
+    """The part of a lexicon's automata that the automata of some of its words have too."""
     wanted = [normalised(word) for word in (words.split() if isinstance(words, str) else words)]
     if missing := [word for word in wanted if word not in lexicon]:
         raise InputError(f"the lexicon has no word {quoted(missing[0])}", source=lexicon.source)
     own = unparse(Lexicon((w, c) for w in wanted for c in lexicon[w]), full=True, axiom=axiom)
-    return Pair(
-        *(
-            mine.keeping(whole.transitions)
-            for mine, whole in zip(own.parts, pair.parts, strict=True)
-        )
-    )
+    forward = own.forward.restricted_to(pair.forward.transitions)
+    return Pair(forward, own.backward.restricted_to(pair.backward.transitions))
 
 
 def unparse_single(lexicon: LexiconLike, *, full: bool = False) -> Automaton:

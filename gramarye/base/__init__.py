@@ -1,1 +1,1 @@
-"""What every part needs: errors, limits, deadlines, progress and files."""
+"""What every part needs: errors, limits, deadlines, progress, files and workers."""

@@ -1,4 +1,4 @@
-"""Immutable values of which equal ones are the same object."""
+"""Hash-consing: immutable values of which equal ones are the same object (Goto 1974)."""
 
 import threading
 from typing import Any, Self
@@ -9,8 +9,9 @@ _lock = threading.RLock()
 
 
 class Interned:
-    """Comparing and hashing take constant time however deep the value, which charts rely on.
+    """A value that is made only once.
 
+    Comparing and hashing take constant time however deep the value, which charts rely on.
     Hashes are addresses, so an order must never come from a set of these values.
     """
 

@@ -1,4 +1,4 @@
-"""Recursion whose depth follows the input, kept off Python's stack."""
+"""A trampoline: recursion whose depth follows the input, run as generators off Python's stack."""
 
 from collections.abc import Generator
 from typing import Any, TypeAlias, TypeVar

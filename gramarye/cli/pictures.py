@@ -50,14 +50,21 @@ def automaton(
             raise InputError("--single cannot go with --words or --notation")
         found = unparse_single(grammar, full=full)
     else:
-        pieces = [piece for each in words or () for piece in each.split()]
-        chosen = [w for p in pieces for w in ([p] if p in grammar else filter(None, p.split(",")))]
+        chosen = _chosen_words(words or [], grammar)
         found = unparse(
             grammar, full=full, keep_words=keep_words, words=chosen or None, notation=notation
         )
     if not any(part.transitions for part in found.parts):
         tell("note: no sentence uses any of this, so all is useless; --full shows it")
     _deliver(found, output, common)
+
+
+def _chosen_words(given: list[str], lexicon: Lexicon) -> list[str]:
+    """Words may also have commas between them, unless the lexicon has a word with that comma."""
+    words = []
+    for piece in " ".join(given).split():
+        words += [piece] if piece in lexicon else [word for word in piece.split(",") if word]
+    return words
 
 
 def trace(

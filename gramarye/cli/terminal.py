@@ -45,10 +45,11 @@ class _Bar(threading.Thread):
         ) as display:
             row = display.add_task("", total=None, count="")
             while not self.finished.wait(0.1):
-                current = [progress.Task("Working"), *self.tasks][-1]
+                tasks = self.tasks.copy()  # The working thread changes the list meanwhile.
+                current = tasks[-1] if tasks else progress.Task("Working")
                 count = f"{current.done:,}" + (f"/{current.total:,}" if current.total else "")
                 # rich keeps the old total when given None, and stops the clock at the total.
-                display.tasks[0].total = current.total and current.total + 1
+                display.tasks[0].total = current.total + 1 if current.total else None
                 display.update(
                     row,
                     description=current.description,

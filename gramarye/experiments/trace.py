@@ -200,8 +200,8 @@ def _graph(shown: Shown, entries: list[tuple[str, Category]]) -> Graph:
     names = set(map(str, subcategories(category for _, category in entries)))
     parts = []
     for part in shown.automata.parts:
-        exits = set(map(part.exit, part.states))
-        kept = part.keeping(
+        exits = set(map(part.self_call, part.states))
+        kept = part.restricted_to(
             t for t in part.transitions if t.word in words or (t.call in names and t not in exits)
         )
         parts.append(

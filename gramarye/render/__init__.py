@@ -1,1 +1,4 @@
-"""Neutral tables, trees and numbers as text, and all escaping."""
+"""Output for people: text, pictures, plots, LaTeX and HTML, and all escaping of users' words.
+
+Nothing here knows of grammars. Other packages describe a table, a graph or a curve, and pass it in.
+"""

@@ -1,10 +1,10 @@
-"""A neutral picture: boxes of text joined by arrows, and its DOT form."""
+"""A picture as data: boxes of text joined by arrows. ``dot`` and ``tikz`` write it out."""
 
-import html
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 Style = Literal["plain", "word", "call", "note"]
+Shape = Literal["state", "final", "text", "dot"]
 COLOURS: dict[str, str] = {
     "plain": "#1a1a1a",
     "word": "#1a1a1a",
@@ -38,7 +38,7 @@ class Node:
     """A state, a final state, bare text, or the dot that an initial arrow starts from."""
 
     label: Label
-    shape: Literal["state", "final", "text", "dot"] = "text"
+    shape: Shape = "text"
     changed: bool = False
 
 
@@ -74,68 +74,3 @@ class Graph:
     tree: bool = False
     #: What to tell a user whose picture is too large.
     advice: str = "draw less"
-
-    def dot(self) -> str:
-        """The picture for Graphviz. Nodes are numbered, so that no user's text is ever syntax."""
-        # Packing loses the labels of edges, which trees do not have.
-        tree = 'ordering=out, ranksep=0.35, splines=line, pack=10, packmode="array_il1"'
-        flow = tree if self.tree else "rankdir=LR, ranksep=0.3"
-        out = [
-            "digraph {",
-            f"  graph [{flow}, nodesep=0.3, pad=0.1, {_FONT}];",
-            f'  node [{_FONT}, color="{COLOURS["plain"]}"];',
-            f"  edge [{_FONT}, arrowsize=0.7];",
-        ]
-        for number, panel in list(enumerate(self.panels))[:: 1 if self.tree else -1]:
-            title = _label(lines(Text(panel.title))) if panel.title else '""'
-            frame = COLOURS["frame"] if panel.title else "transparent"
-            out.append(f"  subgraph cluster{number} {{")
-            out.append(f'    graph [label={title}, labeljust=l, color="{frame}", margin=12];')
-            out += [f"    n{number}_{at} [{_node(node)}];" for at, node in enumerate(panel.nodes)]
-            for at, edge in enumerate(panel.edges):
-                ends = f"n{number}_{edge.source} -> n{number}_{edge.target}"
-                out.append(f'    {ends} [id="e{number}_{at}", {_edge(edge)}];')
-            out.append("  }")
-        return "\n".join([*out, "}", ""])
-
-
-_FONT = 'fontname="Helvetica"'
-
-
-def _node(node: Node) -> str:
-    if node.shape == "dot":
-        return 'shape=point, width=0.06, label=""'
-    if node.shape == "text":
-        return f"shape=plain, label={_label(node.label)}"
-    fill = COLOURS["changed" if node.changed else "state"]
-    return (
-        f'shape=box, style="rounded,filled", fillcolor="{fill}", width=0.45, height=0.4, '
-        f"margin=0.06, peripheries={1 + (node.shape == 'final')}, "
-        f"penwidth={1 + node.changed}, label={_label(node.label)}"
-    )
-
-
-def _edge(edge: Edge) -> str:
-    look = {
-        "arrow": "style=solid",
-        "call": f'style=dashed, color="{COLOURS["call"]}"',
-        "branch": "dir=none, tailport=s, headport=n",
-    }[edge.kind]
-    return f"{look}, label={_label(edge.label)}" if edge.label else look
-
-
-def _label(label: Label) -> str:
-    table = len(label[0]) > 1
-    cell = '<td align="left">' if table else "<td>"
-    rows = "".join(f"<tr>{''.join(f'{cell}{_text(t)}</td>' for t in row)}</tr>" for row in label)
-    spacing = 'cellborder="1" cellpadding="6"' if table else 'cellpadding="2"'
-    return f'<<table border="0" cellspacing="0" {spacing}>{rows}</table>>'
-
-
-def _text(text: Text) -> str:
-    # Graphviz reads backslashes even in these labels, and its XML parser stops at "]]>".
-    safe = html.escape(text.text or " ").replace("\\", "\\\\").replace("]", "&#93;")
-    safe = {"word": f"<b>{safe}</b>", "call": f"<i>{safe}</i>"}.get(text.style, safe)
-    return (
-        f'<font color="{COLOURS[text.style]}" point-size="{FONT_SIZES[text.style]}">{safe}</font>'
-    )

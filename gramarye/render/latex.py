@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 from gramarye.render import escape
 
-_SIGNS = {"<": r"\langle ", ">": r"\rangle ", "\\": r"{\backslash}", "/": "{/}"} | {
-    s: s for s in "(),= "
-}
+_SIGNS = {"<": r"\langle ", ">": r"\rangle ", "\\": r"{\backslash}", "/": "{/}"}
+_SIGNS |= {sign: sign for sign in "(),= "}
 _PIECE = re.compile(r"[<>\\/(),= ]|[^<>\\/(),= ]+")
 _FONTS = r"""\usepackage{iftex}
 \ifPDFTeX

@@ -1,4 +1,7 @@
-"""Graphviz as a child process, because a layout cannot be interrupted from within."""
+"""The program that runs Graphviz: a format and DOT texts in, pictures in base 64 out, as JSON.
+
+It is a child process because a layout cannot be interrupted from within.
+"""
 
 import base64
 import json

@@ -1,4 +1,4 @@
-"""Pictures as SVG, PNG, PDF, DOT and TikZ."""
+"""Laying out a graph with Graphviz, and saving it as SVG, PNG, PDF, DOT or TikZ."""
 
 import base64
 import json
@@ -14,10 +14,12 @@ from gramarye.base.deadline import time_left
 from gramarye.base.errors import Error, InputError, Note, Unknown
 from gramarye.base.files import PathLike, write_file
 from gramarye.base.progress import task
-from gramarye.render import tikz
+from gramarye.render import dot, tikz
 from gramarye.render.graph import Graph
 
 FORMATS = ("svg", "png", "pdf", "dot", "tex")
+#: A tree's lines never cross, so it can have this many times more.
+_TREE_ALLOWANCE = 3
 #: In seconds. The system cannot wait for much longer, so a later deadline counts as none.
 _LONGEST_WAIT = 10**6
 
@@ -34,24 +36,25 @@ def format_of(path: PathLike, *more: str) -> str:
 def excess(graph: Graph) -> str | None:
     """What makes a picture too large to read, if anything does."""
     edges = [edge for panel in graph.panels for edge in panel.edges]
-    labels = [e.label for e in edges] + [n.label for panel in graph.panels for n in panel.nodes]
-    sizes = (
-        ("lines", len(edges), limits.PICTURE_EDGES * (3 if graph.tree else 1)),
-        ("labels", sum(map(len, labels)), limits.PICTURE_LABELS),
-        (
-            "characters in one label",
-            max((len(t.text) for e in labels for r in e for t in r), default=0),
-            limits.PICTURE_TEXT,
-        ),
-    )
-    return next(
-        (f"{n:,} {what} (the limit is {most})" for what, n, most in sizes if n > most), None
-    )
+    nodes = [node for panel in graph.panels for node in panel.nodes]
+    rows = [row for item in edges for row in item.label] + [
+        row for item in nodes for row in item.label
+    ]
+    longest = max((len(cell.text) for row in rows for cell in row), default=0)
+    most_edges = limits.PICTURE_EDGES * (_TREE_ALLOWANCE if graph.tree else 1)
+    for what, size, limit in (
+        ("lines", len(edges), most_edges),
+        ("labels", len(rows), limits.PICTURE_LABELS),
+        ("characters in one label", longest, limits.PICTURE_TEXT),
+    ):
+        if size > limit:
+            return f"{size:,} {what} (the limit is {limit})"
+    return None
 
 
 def render(graphs: Sequence[Graph], format_: str) -> list[bytes]:
     """Pictures in one of :data:`FORMATS`. DOT needs no layout, and so has no limit of size."""
-    sources = [graph.dot() for graph in graphs]
+    sources = [dot.document(graph) for graph in graphs]
     if format_ == "dot":
         return [source.encode() for source in sources]
     for graph in graphs:
@@ -99,7 +102,7 @@ class Drawable(ABC):
 
     @abstractmethod
     def graph(self) -> Graph:
-        """The neutral picture."""
+        """The picture, as data."""
 
     def draw(self, path: PathLike) -> None:
         """Save as ``.svg``, ``.png``, ``.pdf``, ``.dot`` or ``.tex`` (TikZ)."""

@@ -1,7 +1,8 @@
-"""Curves with their spread, and tables as CSV."""
+"""Plots by matplotlib, and their data as CSV: learning curves, and a society's history."""
 
 import csv
 import io
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 from typing import Any
@@ -10,10 +11,18 @@ from typing import Any
 Curve = Mapping[int, Sequence[float]]
 Point = tuple[int, int]
 
+_COLOURS = 10
+_DASHES = ("-", "--", ":")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
 
 def _band(axes: Any, curve: Curve, number: int) -> Any:
-    xs, colour, style = sorted(curve), f"C{number % 10}", ("-", "--", ":")[number // 10 % 3]
-    low, high = ([end(curve[x]) for x in xs] for end in (min, max))
+    """Draw a curve's mean in a band from least to most. Past ten colours, the dashes change."""
+    colour = f"C{number % _COLOURS}"
+    style = _DASHES[number // _COLOURS % len(_DASHES)]
+    xs = sorted(curve)
+    low = [min(curve[x]) for x in xs]
+    high = [max(curve[x]) for x in xs]
     axes.fill_between(xs, low, high, color=colour, alpha=0.12, linewidth=0)
     return axes.plot(xs, [fmean(curve[x]) for x in xs], style, color=colour, marker=".")[0]
 
@@ -26,7 +35,7 @@ def curves(
     from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
     columns = min(3, len(panels))
-    rows = -(-len(panels) // columns)
+    rows = math.ceil(len(panels) / columns)
     figure = Figure(figsize=(4 * columns, 2.9 * rows + 0.6), layout="constrained")
     names = list(dict.fromkeys(name for lines in panels.values() for name in lines))
     handles = {}
@@ -100,11 +109,9 @@ def descent(
 def spreadsheet(rows: Iterable[Sequence[object]]) -> str:
     """CSV in which no text can run as a formula. None is an empty cell."""
     out = io.StringIO()
-    csv.writer(out, lineterminator="\n").writerows(
-        [
-            f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
-            for cell in row
-        ]
-        for row in rows
-    )
+    csv.writer(out, lineterminator="\n").writerows(map(_inert, row) for row in rows)
     return out.getvalue()
+
+
+def _inert(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell

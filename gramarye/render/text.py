@@ -10,17 +10,18 @@ _WIDEST_COLUMN = 40
 
 def table(rows: Sequence[Sequence[str]], gap: str = "  ") -> list[str]:
     """Rows with their columns aligned. One very long cell does not widen its column."""
-    widths = [
-        max((size for size in map(width, column) if size <= _WIDEST_COLUMN), default=0)
-        for column in list(zip(*rows, strict=True))[:-1]
-    ]
-    return [
-        gap.join(
-            [cell + " " * (size - width(cell)) for cell, size in zip(row, widths, strict=False)]
-            + [row[-1]]
-        ).rstrip()
-        for row in rows
-    ]
+    widths = []
+    for column in list(zip(*rows, strict=True))[:-1]:
+        widths.append(
+            max((size for size in map(width, column) if size <= _WIDEST_COLUMN), default=0)
+        )
+    lines = []
+    for *cells, last in rows:
+        padded = [
+            cell + " " * (size - width(cell)) for cell, size in zip(cells, widths, strict=True)
+        ]
+        lines.append(gap.join([*padded, last]).rstrip())
+    return lines
 
 
 def markdown(rows: Sequence[Sequence[str]]) -> str:
@@ -58,4 +59,6 @@ def listed(items: Iterable[object], last: str = "and", most: int | None = None) 
     names = [str(item) for item in items]
     if most is not None and len(names) > most:
         names[most:] = [f"{len(names) - most:,} more"]
-    return f" {last} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    if len(names) < 2:
+        return "".join(names)
+    return f"{', '.join(names[:-1])} {last} {names[-1]}"

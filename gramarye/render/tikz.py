@@ -44,14 +44,17 @@ def _commands(graph: Graph, layout: dict[str, Any]) -> Iterator[str]:
 def _node(node: Node, placed: dict[str, str]) -> str:
     if node.shape == "dot":
         return rf"\fill ({placed['pos']}) circle (2pt);"
-    options = []
+    options: list[str] = []
     if node.shape != "text":
-        options = [node.shape, *["changed"] * node.changed]
+        options.append(node.shape)
+        if node.changed:
+            options.append("changed")
         options += [f"minimum {side}={placed[side]}in" for side in ("width", "height")]
     return rf"\node[{', '.join(options)}] at ({placed['pos']}) {{{_label(node.label)}}};"
 
 
 def _edge(edge: Edge, placed: dict[str, str]) -> Iterator[str]:
+    # Graphviz gives the arrow's tip as "e,x,y", and then a start and three points for each curve.
     points = placed["pos"].split()
     tip = f" -- ({points.pop(0)[2:]})" if points[0].startswith("e,") else ""
     triples = zip(points[1::3], points[2::3], points[3::3], strict=True)
@@ -64,10 +67,8 @@ def _edge(edge: Edge, placed: dict[str, str]) -> Iterator[str]:
 def _label(label: Label) -> str:
     rows = [" & ".join(map(_text, row)) for row in label]
     if len(label[0]) > 1:
-        columns, body = (
-            "|l" * len(label[0]) + "|",
-            "".join(rf"\hline {r}\\" for r in rows) + r"\hline",
-        )
+        columns = "|l" * len(label[0]) + "|"
+        body = "".join(rf"\hline {row}\\" for row in rows) + r"\hline"
     else:
         columns, body = "@{}c@{}", r"\\".join(rows)
     return rf"\fontsize{{14}}{{17}}\selectfont\begin{{tabular}}{{{columns}}}{body}\end{{tabular}}"

@@ -1,4 +1,8 @@
-"""Recursive automata (Definitions 2 and 3), and mutually recursive pairs (Definition 4)."""
+"""Recursive automata and mutually recursive pairs of them (Tellier, Definitions 2 to 4).
+
+A recursive automaton is a finite one whose transitions may also call a state, and so read any
+string of that state's language. This module has the public classes and their JSON files.
+"""
 
 import json
 from abc import abstractmethod
@@ -7,11 +11,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
-from gramarye.automata import drawing, operations, simplification
-from gramarye.automata.languages import Languages, Symbol
-from gramarye.automata.reading_back import lexicon_of
+from gramarye.automata import drawing, generation, operations, recursion, simplification
+from gramarye.automata.languages import Language, StateLanguages
 from gramarye.automata.runs import Run, runs
-from gramarye.automata.transitions import Kind, Table, Transition
+from gramarye.automata.to_lexicon import lexicon_of
+from gramarye.automata.transitions import Orientation, Transition, TransitionSystem
 from gramarye.base.errors import InputError, quoted
 from gramarye.base.files import PathLike, normalised, read_text, source_name, write_file
 from gramarye.grammar.category import Category, Functor, subcategories
@@ -22,7 +26,7 @@ from gramarye.render.text import table
 
 
 class Network(Drawable):
-    """What one automaton and a pair can both do. ``state`` asks of that state's language."""
+    """One automaton or a pair of them. Given a ``state``, a question is about its language."""
 
     @property
     @abstractmethod
@@ -30,13 +34,14 @@ class Network(Drawable):
         """The automata."""
 
     @abstractmethod
-    def _of(self, parts: Sequence["Automaton"]) -> Self: ...
+    def _with_parts(self, parts: Sequence["Automaton"]) -> Self:
+        """A network of the same class, of other automata."""
 
     @cached_property
-    def _languages(self) -> Languages:
-        return Languages(self.parts)
+    def _languages(self) -> StateLanguages:
+        return StateLanguages(self.parts)
 
-    def _roots(self, state: str | Category | None) -> list[Symbol]:
+    def _roots(self, state: str | Category | None) -> list[Language]:
         if state is None:
             return [("call", part.axiom) for part in self.parts]
         return [("call", self._state(state))]
@@ -48,7 +53,7 @@ class Network(Drawable):
 
     def accepts(self, sentence: Words, state: str | Category | None = None) -> bool:
         """Whether the words are in the language."""
-        whole = self._languages.spans(words_of(sentence))[-1].get(0, frozenset())
+        whole = self._languages.chart(words_of(sentence))[-1].get(0, frozenset())
         return not whole.isdisjoint(self._roots(state))
 
     def structures(self, sentence: Words, state: str | Category | None = None) -> list[Run]:
@@ -59,15 +64,15 @@ class Network(Drawable):
         self, max_length: int, state: str | Category | None = None
     ) -> Iterator[tuple[str, ...]]:
         """The strings of up to so many words, shortest first."""
-        return self._languages.strings(self._roots(state), max_length)
+        return generation.strings(self._languages, self._roots(state), max_length)
 
     def is_recursive(self) -> bool:
         """Whether there is real recursion, through calls, where a loop is mere iteration."""
-        return simplification.really_recurses(self.parts)
+        return recursion.really_recurses(self.parts)
 
     def simplified(self, *, keep_words: bool = False) -> Self:
         """The same language with less; ``keep_words`` leaves every word where it is."""
-        return self._of(simplification.simplified(self.parts, keep_words))
+        return self._with_parts(simplification.simplified(self.parts, keep_words))
 
     def merge(self, state: str | Category, into: str | Category) -> Self:
         """The effect of the constraint ``state = into``, where both are states."""
@@ -79,44 +84,36 @@ class Network(Drawable):
         if not isinstance(category, Functor):
             raise InputError(f"a state is split into a functor such as A/B, not into {category}")
         renamed = self._replacing(self._state(state), str(category))
-        return self._of([operations.with_categories(part, [category]) for part in renamed.parts])
+        return self._with_parts(
+            [operations.with_categories(part, [category]) for part in renamed.parts]
+        )
 
     def _replacing(self, state: str, by: str) -> Self:
-        if any(part.rest in (state, by) for part in self.parts) or isinstance(
-            operations.category_of(state), Functor
-        ):
+        has_empty_state = any(part.empty_state in (state, by) for part in self.parts)
+        if has_empty_state or isinstance(operations.category_of(state), Functor):
             raise InputError(f"only a basic state can be replaced by another, not {state} by {by}")
-        if (new := operations.category_of(by)) and state in map(str, subcategories([new])[:-1]):
+        new = operations.category_of(by)
+        if new and any(str(part) == state for part in subcategories([new]) if part is not new):
             raise InputError(f"{state} cannot become {by}, of which it is a part")
-        return self._of([operations.replaced(part, state, by) for part in self.parts])
+        return self._with_parts([operations.replaced(part, state, by) for part in self.parts])
 
     def assign(self, word: str, category: Category) -> Self:
         """The effect of giving a word a further category."""
-        return self._of([operations.with_entries(part, [(word, category)]) for part in self.parts])
+        return self._with_parts(
+            [operations.with_entries(part, [(word, category)]) for part in self.parts]
+        )
 
     def lexicon(self) -> Lexicon:
         """The categorial grammar that these automata stand for; an error if there is none."""
         return lexicon_of(self.parts)
 
     def graph(self, changed: Collection[str] = ()) -> Graph:
-        """The neutral picture, with some states highlighted."""
+        """The picture, with some states highlighted."""
         return drawing.graph_of(self.parts, changed)
 
     def data(self) -> dict[str, Any]:
         """The JSON form, which :func:`read` takes back."""
-        return {
-            part.kind: {
-                "states": list(part.states),
-                "initial": part.initial,
-                "final": part.final,
-                "transitions": [
-                    {"from": source, "to": target}
-                    | ({"word": word} if call is None else {"call": call})
-                    for source, target, word, call in part.transitions
-                ],
-            }
-            for part in self.parts
-        }
+        return {part.kind: _as_json(part) for part in self.parts}
 
     def write(self, path: PathLike) -> None:
         """Save as ``.json``, or as a picture."""
@@ -144,9 +141,11 @@ class Network(Drawable):
                     raise InputError(f"the transition from {transition} calls no state")
 
 
-class Automaton(Table, Network):
-    """A recursive automaton. A forward one gives a state the strings from it to the final state,
-    and a backward one those from the initial state to it.
+class Automaton(TransitionSystem, Network):
+    """A recursive automaton.
+
+    A forward one gives a state the strings from it to the final state, and a backward one those
+    from the initial state to it.
 
     >>> steps = [("S", "A", "a"), ("A", "B", None, "S"), ("A", "F", "b"), ("B", "F", "b")]
     >>> anbn = Automaton("forward", "S", "F", [Transition(*step) for step in steps])
@@ -158,7 +157,7 @@ class Automaton(Table, Network):
     def parts(self) -> tuple["Automaton", ...]:
         return (self,)
 
-    def _of(self, parts: Sequence["Automaton"]) -> Self:
+    def _with_parts(self, parts: Sequence["Automaton"]) -> Self:
         (part,) = parts
         return type(self)(part.kind, part.initial, part.final, part.transitions, part.states)
 
@@ -174,15 +173,15 @@ class Pair(Network):
         if (self.forward.kind, self.backward.kind) != ("forward", "backward"):
             raise InputError("a pair is a forward automaton and then a backward one")
         for one, other in self.parts, self.parts[::-1]:
-            if one.rest in other.states and one.rest != other.rest:
-                raise InputError(f"{one.rest} belongs to the {one.kind} automaton alone")
+            if one.empty_state in other.states and one.empty_state != other.empty_state:
+                raise InputError(f"{one.empty_state} belongs to the {one.kind} automaton alone")
         self._check_calls()
 
     @property
     def parts(self) -> tuple[Automaton, ...]:
         return self.forward, self.backward
 
-    def _of(self, parts: Sequence[Automaton]) -> Self:
+    def _with_parts(self, parts: Sequence[Automaton]) -> Self:
         return type(self)(*parts)
 
 
@@ -191,8 +190,8 @@ def read(path: PathLike) -> Automaton | Pair:
     source = source_name(path)
     try:
         data = json.loads(normalised(read_text(path)))
-        kinds: list[Kind] = ["forward", "backward"]
-        parts = [_automaton(kind, data[kind]) for kind in kinds if kind in data]
+        kinds: list[Orientation] = ["forward", "backward"]
+        parts = [_from_json(kind, data[kind]) for kind in kinds if kind in data]
         if not parts:
             raise KeyError("forward")
         found = Pair(*parts) if len(parts) == 2 else parts[0]
@@ -209,7 +208,16 @@ def read(path: PathLike) -> Automaton | Pair:
     return found
 
 
-def _automaton(kind: Kind, data: Any) -> Automaton:
+def _as_json(part: Automaton) -> dict[str, Any]:
+    transitions = []
+    for source, target, word, call in part.transitions:
+        label = {"word": word} if call is None else {"call": call}
+        transitions.append({"from": source, "to": target, **label})
+    ends = {"initial": part.initial, "final": part.final}
+    return {"states": list(part.states), **ends, "transitions": transitions}
+
+
+def _from_json(kind: Orientation, data: Any) -> Automaton:
     transitions = [
         Transition(t["from"], t["to"], t.get("word"), t.get("call")) for t in data["transitions"]
     ]
@@ -217,6 +225,7 @@ def _automaton(kind: Kind, data: Any) -> Automaton:
     labels = [t.call if t.word is None else t.word for t in transitions]
     if not all(isinstance(name, str) and name for name in [*found.states, *labels]):
         raise TypeError
-    if "states" in data and (stray := [s for s in found.states if s not in set(data["states"])]):
+    declared = set(data.get("states", found.states))
+    if stray := [state for state in found.states if state not in declared]:
         raise InputError(f"{quoted(stray[0])} is not among the {kind} automaton's states")
     return found
