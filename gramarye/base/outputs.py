@@ -15,6 +15,8 @@ from typing import NamedTuple
 from gramarye.base.errors import InputError
 from gramarye.base.files import PathLike, is_stream, output_stream, source_name
 
+_IN_USE = "the run already uses this file as"
+
 
 @dataclass(frozen=True)
 class Writes:
@@ -53,7 +55,7 @@ def check_outputs(outputs: Iterable[PathLike | Output | None], inputs: Iterable[
             _check_not_read(file, read)
             identity = _identity(file)
             if identity is not None and identity in written:
-                raise _refusal(file, f"the run already uses this file as the output {_name(written[identity])}")
+                raise _refusal(file, f"{_IN_USE} the output {_name(written[identity])}")
             written[identity] = file
 
 
@@ -111,7 +113,7 @@ def _check_not_read(file: Path, inputs: Iterable[Path]) -> None:
             sources = [source]
         for each in sources:
             if _same_file(status, _status(each, "stdin")):
-                raise _refusal(file, f"the run already uses this file as the input {source_name(each)}")
+                raise _refusal(file, f"{_IN_USE} the input {source_name(each)}")
 
 
 def _same_file(one: os.stat_result | None, other: os.stat_result | None) -> bool:
