@@ -19,6 +19,9 @@ def main() -> None:
             from gramarye.cli.app import app
 
             app(prog_name="gramarye")
+    except SystemExit as stop:
+        # typer exits with 1 where the reader of its own output, such as the help, has gone.
+        sys.exit(exits.CLOSED_PIPE if isinstance(stop.__context__, BrokenPipeError) else stop.code)
     except Exception as error:  # From an import, or from reading the arguments.
         print(exits.unexpected(error), file=sys.stderr)
         sys.exit(exits.UNEXPECTED)

@@ -26,7 +26,8 @@ def _main(
 ) -> None:
     """Learn categorial grammars from sentences, and treebank grammars by evolution.
 
-    Exit codes: 0 answered, 1 no grammar exists or the languages differ, 2 bad input, 3 unknown.
+    Exit codes: 0 answered, 1 no grammar exists or the languages differ, 2 bad input, 3 unknown,
+    70 an internal error.
     """
 
 

@@ -21,7 +21,8 @@ INTERRUPTED = 130
 CLOSED_PIPE = 141
 
 #: How long work may go on past its time limit, to hand over what it has found.
-_GRACE_SECONDS = 1.0
+_GRACE_SECONDS = 0.7
+_AT_ONCE = 0.001
 _LONGEST_ALARM = 10**8
 
 _pressed = threading.Event()
@@ -84,7 +85,14 @@ def alarm(timeout: float | None) -> Iterator[None]:
         rung.append(Unknown("the time limit came first"))
         raise rung[-1]
 
-    before = signal.signal(signal.SIGALRM, ring)
+    def on_unraisable(failure: Any) -> None:
+        if failure.exc_value in rung:  # It rang inside a finaliser, which Z3's terms all have.
+            signal.setitimer(signal.ITIMER_REAL, _AT_ONCE, _GRACE_SECONDS)
+        else:
+            outer_hook(failure)
+
+    outer_handler = signal.signal(signal.SIGALRM, ring)
+    outer_hook, sys.unraisablehook = sys.unraisablehook, on_unraisable
     # It rings again and again, as a library may swallow the exception or turn it into its own.
     signal.setitimer(signal.ITIMER_REAL, timeout + _GRACE_SECONDS, _GRACE_SECONDS)
     try:
@@ -95,4 +103,5 @@ def alarm(timeout: float | None) -> Iterator[None]:
         raise
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, before)
+        signal.signal(signal.SIGALRM, outer_handler)
+        sys.unraisablehook = outer_hook

@@ -3,10 +3,12 @@
 import os
 import subprocess
 import sys
+import time
 
 import pytest
 
-from gramarye import Corpus, Lexicon
+from gramarye import Corpus, Lexicon, Unknown
+from gramarye.cli import exits
 from gramarye.cli.terminal import with_flags
 from tests.samples import EXAMPLES
 
@@ -76,6 +78,26 @@ def test_a_broken_installation_does_not_exit_with_1(file, tmp_path):
     path = os.pathsep.join([str(tmp_path), str(EXAMPLES.parent)])
     done = gramarye("check", EXAMPLES / "paper.cg", env=os.environ | {"PYTHONPATH": path})
     assert (done.returncode, done.stderr.count("\n")) == (70, 1) and "broken" in done.stderr
+
+
+def test_help_into_a_closed_pipe_does_not_exit_with_1():
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer) as pipe:
+        done = gramarye("--help", stdout=pipe)
+    assert (done.returncode, done.stderr) == (141, "")
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_alarm_is_not_lost_in_a_finaliser(monkeypatch):
+    class Slow:
+        def __del__(self):
+            time.sleep(60)
+
+    monkeypatch.setattr(exits, "_GRACE_SECONDS", 0.1)
+    with pytest.raises(Unknown), exits.alarm(0):
+        Slow()
+        time.sleep(60)
 
 
 def test_users_text_is_not_made_into_flags():
