@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 from gramarye.automata import unparse
 from gramarye.base.errors import Error, Inconsistent, InputError, Note, Unknown
 from gramarye.exchange.conversion import convert
-from gramarye.experiments.asking import ask
-from gramarye.experiments.sweeps import experiment
+from gramarye.experiments.active_learner import ask
+from gramarye.experiments.curves.experiment import experiment
 from gramarye.experiments.teaching import teach
-from gramarye.experiments.tracing import trace
+from gramarye.experiments.trace.procedure import trace
 from gramarye.grammar.category import Basic, Category, Over, Under
 from gramarye.grammar.classes import check
 from gramarye.grammar.corpus import Corpus
@@ -20,14 +20,15 @@ from gramarye.grammar.parsing import parse
 from gramarye.grammar.sentence import Sentence
 from gramarye.grammar.types import BasicType, Function, Type
 from gramarye.solver.hypothesis import Hypothesis
-from gramarye.solver.inclusion import compare
-from gramarye.solver.learning import learn
+from gramarye.solver.learn import learn
+from gramarye.solver.method import watch
+from gramarye.solver.ranking.inclusion import compare
 from gramarye.solver.space import Space
 
 if TYPE_CHECKING:
     from gramarye import grael, treebank
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Basic",
@@ -61,6 +62,7 @@ __all__ = [
     "trace",
     "treebank",
     "unparse",
+    "watch",
 ]
 
 

@@ -1,5 +1,6 @@
 """The paper's grammar and words, and strategies for random ones."""
 
+from itertools import product
 from pathlib import Path
 
 from hypothesis import strategies as st
@@ -57,3 +58,9 @@ def lexicons(draw, words="abc"):
     """A lexicon that derives at least one sentence."""
     used = draw(trees(Basic("S"), draw(st.integers(1, 4)))) + draw(st.lists(categories, max_size=5))
     return Lexicon((draw(st.sampled_from(words)), category) for category in used)
+
+
+def language(lexicon, longest):
+    """The sentences of up to a length, by trying every string."""
+    strings = (s for n in range(1, longest + 1) for s in product(lexicon.words, repeat=n))
+    return {" ".join(words) for words in strings if lexicon.accepts(words)}

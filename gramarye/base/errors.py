@@ -52,13 +52,14 @@ class InputError(Error):
         return f"{message}\n    {excerpt}\n    {' ' * width(excerpt[: self.column - start])}^"
 
 
+class Partial:
+    """What a search had established when it was cut short. Each kind is a subclass."""
+
+
 class Unknown(Error):
-    """A time limit or a size bound came before the answer.
+    """A time limit or a size bound came before the answer. ``partial`` may hold a part of it."""
 
-    ``partial`` maps a name to something that was established by then, such as ``at_least``.
-    """
-
-    def __init__(self, reason: str, **partial: object) -> None:
+    def __init__(self, reason: str, partial: Partial | None = None) -> None:
         super().__init__(reason)
         self.partial = partial
 

@@ -24,8 +24,7 @@ class AnswerFile:
         if not self._text.strip():
             return space
         corpus = space.corpus
-        kind = corpus.kind if any(sentence.types for sentence in corpus) else "plain"
-        saved = Corpus.read(self._path, input=kind, chars=corpus.chars, fold=corpus.fold)
+        saved = Corpus.read(self._path, input=corpus.kind, chars=corpus.chars, fold=corpus.fold)
         self._saved = set(saved)
         if self._saved.isdisjoint(corpus):
             cause = "it has no sentence of this corpus, so it does not hold answers about it"

@@ -6,7 +6,16 @@ from typing import Annotated
 import typer
 
 import gramarye
-from gramarye.cli import exchange, experiments, grammars, learning, pictures, societies, treebanks
+from gramarye.cli import (
+    exchange,
+    experiments,
+    grammars,
+    learning,
+    pictures,
+    societies,
+    spaces,
+    treebanks,
+)
 from gramarye.cli.command import command
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -42,7 +51,7 @@ def _group(name: str, help: str) -> typer.Typer:
     return group
 
 
-_add(app, learning.learn, learning.list_, learning.count, learning.explain, learning.export)
+_add(app, learning.learn, spaces.list_, spaces.count, spaces.explain, spaces.export)
 _add(app, grammars.parse, grammars.generate, grammars.check, pictures.automaton, pictures.trace)
 _add(app, experiments.compare, experiments.teach, experiments.ask, experiments.experiment)
 _add(app, exchange.convert)

@@ -23,10 +23,11 @@ from gramarye.cli.options import (
     values,
 )
 from gramarye.cli.terminal import emit, emit_json, tell
-from gramarye.experiments import results
+from gramarye.experiments.curves import results
+from gramarye.experiments.curves.experiment import FILES
 from gramarye.grammar.sentence import Sentence
 from gramarye.render.text import table
-from gramarye.solver.inclusion import LENGTH
+from gramarye.solver.ranking.inclusion import LENGTH
 
 
 def compare(
@@ -63,7 +64,7 @@ def teach(
         emit_json({"corpus": lines, "k": found.k, "max_length": max_length, "unique": found.unique})
         return
     emit(str(found.corpus).rstrip("\n"))
-    learner = "gramarye learn" + f" --k {found.k}" * (found.k > 1)
+    learner = f"gramarye learn --k {found.k}" if found.k > 1 else "gramarye learn"
     who = "every most general hypothesis" if found.unique else f"the result of '{learner}'"
     tell(f"up to {max_length} words, {who} has this language")
 
@@ -122,7 +123,7 @@ def experiment(
     output: Annotated[
         Path,
         Option("--output", "-o", metavar="FOLDER", help="Where results go."),
-        Writes(holding=("curves.csv", "curves.png", "curves.pdf", "table.tex", "runs", "runs/*")),
+        FILES,
     ],
     source: Annotated[
         Path | None, Argument(metavar="[LEXICON|CORPUS]", help="A target (.cg), or a corpus.")
@@ -143,7 +144,7 @@ def experiment(
     rounds: Annotated[
         int | None, Option(metavar="N", help="Effort towards the best hypothesis; 0 for the first.")
     ] = None,
-    patience: Annotated[float, Option(metavar="SECONDS", help="Time for each count.")] = 1.0,
+    patience: Annotated[float, Option(metavar="N", help="Millions of steps for each count.")] = 1.0,
     jobs: Annotated[int, Option(metavar="N", help="Processes.")] = os.cpu_count() or 1,
     scheduler: Scheduler = None,
 ) -> None:

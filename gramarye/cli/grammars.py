@@ -16,6 +16,7 @@ from gramarye.base.progress import track
 from gramarye.cli.command import streams
 from gramarye.cli.options import Common, LexiconFile, NotationOption, Reading
 from gramarye.cli.terminal import emit, emit_json, tell
+from gramarye.grammar.corpus import Corpus
 from gramarye.grammar.derivation import Derivation
 from gramarye.grammar.lexicon import Lexicon
 from gramarye.grammar.notation import derivations
@@ -49,10 +50,12 @@ def parse(
     if output:
         format_of(output)
     grammar = Lexicon.read(lexicon)
+    sentences = Corpus.read(corpus, **vars(reading))
+    grammar = sentences.matching(grammar)
     derive = derivations(grammar, notation)
     accepted: list[Parsed] = []
     rejected: list[Parsed] = []
-    for result in gramarye.parse(grammar, corpus, **vars(reading)):
+    for result in gramarye.parse(grammar, sentences):
         (accepted if result.accepted else rejected).append(result)
         if common.json:
             verdict = {"accepted": result.accepted, "parses": exact(result.parses)}

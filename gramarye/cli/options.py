@@ -11,7 +11,8 @@ from gramarye.base.errors import InputError
 from gramarye.encodings.setting import Direction
 from gramarye.grammar.corpus import Kind
 from gramarye.grammar.notation import Notation
-from gramarye.solver.space import EngineName, Space
+from gramarye.solver.registry import ENGINE_NAMES
+from gramarye.solver.space import Space
 
 LexiconFile = Annotated[Path, Argument(metavar="LEXICON", help="A .cg file; - is standard input.")]
 NotationOption = Annotated[
@@ -61,14 +62,19 @@ class Learning(Reading, _Corpus):
     """What to learn, from which corpus."""
 
     engine: Annotated[
-        EngineName, Option(help="Z3, python-constraint, or the paper's own procedure.")
+        str,
+        Option(
+            metavar="|".join(ENGINE_NAMES),
+            autocompletion=lambda: ENGINE_NAMES,
+            help="Z3, python-constraint, or the paper's own procedure.",
+        ),
     ] = "auto"
     class_: Annotated[
         Literal["rigid", "typed"] | None, Option("--class", help="rigid ignores types.")
     ] = None
-    k: Annotated[
-        str, Option("--k", metavar="N|least", help="Plain input: at most N categories a word.")
-    ] = "1"
+    k: Annotated[str, Option("--k", metavar="N|least|any", help="At most N categories a word.")] = (
+        "1"
+    )
     max_categories: Annotated[
         int | None, Option(metavar="N", help="Plain input: at most N subcategories, S included.")
     ] = None

@@ -11,7 +11,7 @@ from gramarye.base.errors import InputError
 from gramarye.base.outputs import Writes
 from gramarye.cli.options import Common, Learning, LexiconFile, NotationOption
 from gramarye.cli.terminal import emit, emit_json, tell
-from gramarye.experiments.trace import Trace
+from gramarye.experiments.trace.report import Trace
 from gramarye.grammar.lexicon import Lexicon
 from gramarye.render.picture import format_of
 

@@ -5,10 +5,16 @@ from typing import Any
 
 from gramarye.base.errors import Unknown
 from gramarye.cli.terminal import emit, emit_json, tell, with_flags
-from gramarye.grammar.lexicon import Lexicon
 from gramarye.render.text import about, counted, exact, table
-from gramarye.solver.answers import Conflict, Count, Explanation, Summary
-from gramarye.solver.best import Best
+from gramarye.solver.answers import (
+    Conflict,
+    Count,
+    Explanation,
+    LowerBound,
+    PartialGrammar,
+    UnminimisedConflict,
+)
+from gramarye.solver.method import Z3, Method
 from gramarye.solver.space import Space
 
 
@@ -22,42 +28,36 @@ def noun(size: Count) -> str:
     return size.of if size.count != 1 else size.of.replace("ses", "sis").replace("nts", "nt")
 
 
-def summary(found: Summary) -> list[str]:
-    """The lines under a learned lexicon."""
-    lines = [f"{counted(found.sentences, 'sentence')}, {counted(found.words, 'word')}."]
-    if found.k is not None:
-        lines.append(f"A word has up to k = {counted(found.k, 'category', 'categories')}.")
-    if found.variables is not None:
-        forced = "" if found.forced is None else f", {found.forced:,} forced"
-        lines.append(f"{counted(found.variables, 'slash variable')}{forced}.")
-    if found.count:
-        note = f" ({found.count.note})" if found.count.note else ""
-        lines.append(f"The space has {about(found.count.count)} {noun(found.count)}{note}.")
-    else:
-        lines.append("The size of the space is not known yet; 'gramarye count' works on it longer.")
-    verdicts = {
-        True: "This hypothesis is unique up to renaming.",
-        False: "Other hypotheses fit too: see 'gramarye list' and 'gramarye explain'.",
-        None: "Whether other hypotheses fit is not known yet; 'gramarye explain' decides it.",
+def methods(found: dict[str, Method], space: Space) -> list[str]:
+    """Which algorithms gave each answer, and how much of the corpus Z3 saw."""
+    lines = []
+    for answer, method in found.items():
+        if Z3 in method.algorithms:
+            seen = f"Z3 saw {len(method.z3_lines):,} of {counted(len(space.corpus), 'sentence')}"
+        else:
+            seen = "no Z3 check"
+        algorithms = ", ".join(method.algorithms) or "the options alone"
+        lines.append(f"{_ANSWERS[answer]} by {algorithms}; {seen}.")
+    return lines
+
+
+_ANSWERS = {
+    "grammar": "Grammar",
+    "proof": "Proved",
+    "count": "Count",
+    "unique": "Uniqueness",
+    "forced": "Forced slashes",
+}
+
+
+def method_json(method: Method, space: Space) -> dict[str, Any]:
+    """The same for one answer, as keys of its JSON."""
+    details = {
+        "algorithms": method.algorithms,
+        "z3_sentences": len(method.z3_lines),
+        "sentences": len(space.corpus),
     }
-    return [*lines, verdicts[found.unique]]
-
-
-def best(found: Best | None) -> list[str]:
-    """How good the best hypothesis is."""
-    if found is None:
-        return []
-    length = f"up to {found.max_length} words"
-    if found.optimal:
-        return [f"Proved optimal: {counted(int(found.value), 'sentence')} of {length}."]
-    measure = f"a negative log-likelihood of {found.value:,.1f} on sentences of {length}"
-    return [f"The best found, not proved optimal: {measure}."]
-
-
-def summary_json(found: Summary) -> dict[str, Any]:
-    """The same as JSON, with null for what is not known."""
-    size = found.count
-    return {**dict(fields(found)), "count": size and exact(size.count), "of": size and size.of}
+    return {"engine": method.engine, "method": details}
 
 
 def _quoted_lines(space: Space, lines: list[int]) -> list[str]:
@@ -110,17 +110,17 @@ def explanation(space: Space, found: Explanation) -> str:
 def unknown(error: Unknown, as_json: bool, stream: bool) -> None:
     """Print why there is no answer, and what was found by then."""
     tell(f"unknown: {error}; any output so far is partial")
-    partial = dict(error.partial)
-    if isinstance(found := partial.get("at_least"), int):
-        tell(f"partial: there are at least {about(found)}")
-        partial["at_least"] = exact(found)
-    if isinstance(lexicon := partial.pop("lexicon", None), Lexicon):
-        partial["grammar"] = [
-            {"word": word, "category": str(category)} for word, category in lexicon
-        ]
-        if not as_json and not stream:
-            lines = partial["lines"]
-            assert isinstance(lines, list)
-            emit(f"# PARTIAL: right on only {len(lines):,} of the sentences.\n{lexicon}")
+    partial: dict[str, Any] = {}
+    match error.partial:
+        case LowerBound(at_least):
+            tell(f"partial: there are at least {about(at_least)}")
+            partial = {"at_least": exact(at_least)}
+        case UnminimisedConflict(lines):
+            partial = {"conflict": lines}
+        case PartialGrammar(lexicon, lines):
+            grammar = [{"word": word, "category": str(category)} for word, category in lexicon]
+            partial = {"grammar": grammar, "lines": lines}
+            if not as_json and not stream:
+                emit(f"# PARTIAL: right on only {len(lines):,} of the sentences.\n{lexicon}")
     if as_json and not stream:
         emit_json({"status": "unknown", "reason": with_flags(str(error)), "partial": partial})

@@ -9,6 +9,8 @@ from gramarye.grammar.lexicon import Lexicon
 from gramarye.grammar.sentence import Rule
 
 Direction = Literal["forward", "backward"]
+#: The k that is no bound, since no word has so many occurrences.
+ANY_K = 10**9
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Setting:
                 if any(isinstance(part, Functor) and part.slash != self.slash for part in parts):
                     raise InputError(
                         f"the known category of {quoted(word)}, {category}, is not "
-                        f"{self.direction}-only as --direction asks",
+                        f"{self.direction}-only as `direction` asks",
                         source=self.known.source,
                     )
 

@@ -1,10 +1,11 @@
-"""Teaching sets: a small corpus from which a given language is learned."""
+"""Teaching sets (Goldman and Kearns 1995): a small corpus from which a language is learned."""
 
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, islice
 
+from gramarye.base.budget import MILLION, within_budget
 from gramarye.base.deadline import time_limit
 from gramarye.base.errors import Inconsistent, InputError, Unknown
 from gramarye.base.progress import task, track
@@ -13,14 +14,15 @@ from gramarye.grammar.corpus import Corpus
 from gramarye.grammar.formats.tokens import sentence_of
 from gramarye.grammar.lexicon import Lexicon, LexiconLike
 from gramarye.grammar.sentence import Sentence
-from gramarye.solver.inclusion import LENGTH, difference
-from gramarye.solver.learning import learn
+from gramarye.solver.learn import learn
+from gramarye.solver.ranking.inclusion import LENGTH, difference
 
 #: How many most general hypotheses are checked, beside the one that ``learn`` gives.
 _RIVALS = 200
 #: With more words than this, or several categories for one, rivals are too slow to come by.
 _RIGID_WORDS = 8
-_PRUNING_SECONDS = 2
+#: The steps for seeing whether an example is needless.
+_PRUNING_STEPS = 2 * MILLION
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +80,8 @@ def teach(
 
 
 class _Teacher:
+    """Knows the target, and finds the examples that a learner's hypotheses get wrong."""
+
     def __init__(self, target: Lexicon, typed: bool, max_length: int) -> None:
         self.typed = typed
         self.max_length = max_length
@@ -122,6 +126,5 @@ class _Teacher:
 
     def suffice(self, examples: list[Sentence], unique: bool) -> bool:
         """Whether it is soon seen that these teach the language, and every rival if ``unique``."""
-        with suppress(Unknown), time_limit(_PRUNING_SECONDS):
-            return not self.lesson(examples) and self.unique >= unique
-        return False
+        teaches = within_budget(_PRUNING_STEPS, lambda: self.lesson(examples) is None)
+        return bool(teaches) and (self.unique or not unique)

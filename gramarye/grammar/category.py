@@ -186,6 +186,8 @@ def spines(categories: Iterable[Category]) -> list[Category]:
 
 
 class _Reader:
+    """A recursive-descent parser of one category."""
+
     def __init__(self, text: str, result_first: bool) -> None:
         self.text, self.result_first = text, result_first
         self.tokens = _TOKEN.finditer(text)

@@ -1,4 +1,10 @@
-"""The AB chart: one recurrence, over any semiring, for categories and for types alike."""
+r"""The chart parser for AB grammars: CYK (Younger 1967) over any semiring (Goodman 1999).
+
+One recurrence gives recognition, counts and packed forests, for categories and for types alike:
+
+    cell(i, j)[A] = sum over k and B of  cell(i, k)[A/B] * cell(k, j)[B]
+                                       + cell(i, k)[B] * cell(k, j)[B\A]
+"""
 
 import operator
 from collections.abc import Callable, Mapping, Sequence
@@ -6,6 +12,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from gramarye.base import limits
+from gramarye.base.budget import spend
 from gramarye.base.deadline import time_left
 from gramarye.base.errors import Unknown
 from gramarye.grammar.sentence import Rule, Structure
@@ -27,10 +34,10 @@ V = TypeVar("V")
 
 @dataclass(frozen=True, slots=True)
 class Semiring(Generic[V]):
-    """``times`` gets the rule, its result and the values of its two parts, left then right."""
+    """How a chart combines values. ``multiply`` gets the rule, its result and its two parts."""
 
-    times: Callable[[Rule, Any, V, V], V]
-    plus: Callable[[V, V], V]
+    multiply: Callable[[Rule, Any, V, V], V]
+    add: Callable[[V, V], V]
 
 
 COUNTING: Semiring[int] = Semiring(lambda rule, item, left, right: left * right, operator.add)
@@ -57,18 +64,18 @@ def packing() -> Semiring[Packed]:
     """The semiring that keeps every derivation, shared."""
     made = 0
 
-    def times(rule: Rule, item: Any, left: Packed, right: Packed) -> Packed:
+    def multiply(rule: Rule, item: Any, left: Packed, right: Packed) -> Packed:
         nonlocal made
         made += 1
         if made > limits.FOREST_STEPS:
             raise Unknown(f"the packed parses pass the limit of {limits.FOREST_STEPS:,} steps")
         return Packed(item, [Step(rule, left, right)])
 
-    def plus(node: Packed, more: Packed) -> Packed:
+    def add(node: Packed, more: Packed) -> Packed:
         node.steps += more.steps
         return node
 
-    return Semiring(times, plus)
+    return Semiring(multiply, add)
 
 
 def bottom_up(root: Packed) -> list[Packed]:
@@ -98,20 +105,21 @@ def combine(
         for item, value in left.items():
             if (takes := item.takes_right) and takes[0] in right:
                 result = takes[1]
-                made = semiring.times("FA", result, value, right[takes[0]])
-                into[result] = semiring.plus(into[result], made) if result in into else made
+                made = semiring.multiply("FA", result, value, right[takes[0]])
+                into[result] = semiring.add(into[result], made) if result in into else made
     if only != "FA":
         for item, value in right.items():
             if (takes := item.takes_left) and takes[0] in left:
                 result = takes[1]
-                made = semiring.times("BA", result, left[takes[0]], value)
-                into[result] = semiring.plus(into[result], made) if result in into else made
+                made = semiring.multiply("BA", result, left[takes[0]], value)
+                into[result] = semiring.add(into[result], made) if result in into else made
 
 
 def over_sentence(
     leaves: Sequence[Mapping[K, V]], semiring: Semiring[V], only: Rule | None = None
 ) -> Mapping[K, V]:
     """What a whole sentence reduces to, given the cell of each word. Empty cells cost nothing."""
+    spend(sum(map(len, leaves)) * len(leaves))
     ending: list[dict[int, Mapping[K, V]]] = [{}]
     for end, leaf in enumerate(leaves, 1):
         cells: dict[int, Mapping[K, V]] = {end - 1: leaf}
@@ -133,6 +141,7 @@ def over_structure(
     leaves: Sequence[Mapping[K, V]], semiring: Semiring[V], structure: Structure
 ) -> Mapping[K, V]:
     """The same, where the applications are given."""
+    spend(2 * len(leaves))
     cells = list(leaves)
     for rule, start, split, _ in structure:
         into: dict[K, V] = {}
@@ -146,6 +155,6 @@ def extend_lengths(cells: list[dict[K, V]], semiring: Semiring[V]) -> None:
     length = len(cells)
     into: dict[K, V] = {}
     for split in range(1, length):
-        time_left()
+        spend(1 + len(cells[split]) // 3)
         combine(cells[split], cells[length - split], into, semiring)
     cells.append(into)

@@ -11,7 +11,7 @@ from gramarye.grammar.types import BasicType, Type, homomorphism
 
 @dataclass(frozen=True, slots=True)
 class Classes:
-    """What :func:`check` finds.
+    """The classes of grammars that a lexicon is in, as :func:`check` finds them.
 
     ``k`` is the most categories that a word has. ``directions`` has ``forward`` if ``/`` occurs
     and ``backward`` if the other slash does. ``clashes`` are the words with two categories of one
@@ -78,7 +78,10 @@ def useful_functors(lexicon: Lexicon, root: Category = S) -> dict[Category, list
         ready = waiting.pop(category, [])
         if isinstance(category, Functor):
             argument = category.argument
-            (ready if argument in inhabited else waiting.setdefault(argument, [])).append(category)
+            if argument in inhabited:
+                ready.append(category)
+            else:
+                waiting.setdefault(argument, []).append(category)
         for head in ready:
             giving.setdefault(head.result, []).append(head)
             agenda.append(head.result)

@@ -10,6 +10,7 @@ from gramarye.base.errors import InputError, quoted
 from gramarye.base.files import PathLike, read_text, source_name
 from gramarye.grammar.formats import corpus_file
 from gramarye.grammar.formats.corpus_file import Kind as Kind
+from gramarye.grammar.lexicon import Lexicon
 from gramarye.grammar.sentence import Sentence
 
 
@@ -27,6 +28,8 @@ class Corpus:
     source: str = field(default="<sentences>", compare=False)
     chars: bool = False
     fold: bool = False
+    #: Whether lines that are added lose their types, as the first ones did.
+    ignores_types: bool = False
 
     @classmethod
     def read(
@@ -76,10 +79,14 @@ class Corpus:
     def add(self, more: "str | Sentence | Iterable[str | Sentence]") -> "Corpus":
         """This corpus with further lines, numbered after its last sentence."""
         text = _text([more] if isinstance(more, Sentence) else more)
-        first, kind = (self.sentences[-1].line + 1, self.kind) if self.sentences else (1, None)
+        first = self.sentences[-1].line + 1 if self.sentences else 1
+        kind = self.kind if self.sentences and not self.ignores_types else None
         added = self._parse(text, self.source, first, kind, self.chars, self.fold)
-        sentences = tuple(dict.fromkeys(self.sentences + added.sentences))
-        joined = replace(added, sentences=sentences)
+        if self.ignores_types:
+            if added.kind == "structures":
+                raise InputError("structures cannot be added to sentences", source=self.source)
+            added = replace(added.untyped(), ignores_types=True)
+        joined = replace(added, sentences=tuple(dict.fromkeys(self.sentences + added.sentences)))
         joined._check_stars()
         return joined
 
@@ -88,7 +95,13 @@ class Corpus:
         if self.kind != "typed":
             return self
         sentences = dict.fromkeys(replace(s, types=None) if s.types else s for s in self)
-        return replace(self, sentences=tuple(sentences))
+        return replace(self, sentences=tuple(sentences), kind="plain", ignores_types=True)
+
+    def matching(self, lexicon: Lexicon) -> Lexicon:
+        """A lexicon with its words folded, if those of this corpus are."""
+        if not self.fold:
+            return lexicon
+        return Lexicon(((folded(w), c) for w, c in lexicon), lexicon.types, lexicon.source)
 
     def __iter__(self) -> Iterator[Sentence]:
         return iter(self.sentences)

@@ -7,7 +7,8 @@ from itertools import count, islice, product
 from math import prod
 
 from gramarye.base import limits
-from gramarye.base.deadline import limited, time_left
+from gramarye.base.budget import spend
+from gramarye.base.deadline import limited
 from gramarye.base.errors import InputError, Unknown, require
 from gramarye.grammar import chart
 from gramarye.grammar.category import Category, S
@@ -68,7 +69,11 @@ def count_sentences(lexicon: Lexicon, max_length: int) -> int:
 
 
 class _Language:
-    """Tokens with the same categories form a class, and the chart is over strings of classes."""
+    """The derivations of every length, packed.
+
+    Tokens with the same categories form a class. The chart is over strings of classes, here
+    called patterns, which are far fewer than the sentences.
+    """
 
     def __init__(self, lexicon: Lexicon, typed: bool, max_length: int | None) -> None:
         types = lexicon.homomorphism() if typed else {}
@@ -120,7 +125,7 @@ class _Language:
         patterns: dict[tuple[int, ...], None] = {(number,): None for number in node.label or ()}
         for _, left, right in node.steps:
             for start in self.patterns[left]:
-                time_left()
+                spend(len(self.patterns[right]) // 2 + 1)
                 patterns.update((start + end, None) for end in self.patterns[right])
                 if self.held + len(patterns) > limits.HELD:
                     raise Unknown(

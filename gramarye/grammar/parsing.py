@@ -51,6 +51,7 @@ def parse(
     """
     grammar = Lexicon.of(lexicon)
     sentences = Corpus.of(corpus, input=input, chars=chars, fold=fold)
+    grammar = sentences.matching(grammar)
 
     def results() -> Iterator[Parsed]:
         for sentence in track(sentences.sentences, "Parsing"):

@@ -50,7 +50,8 @@ class Sentence:
     @property
     def spoken(self) -> str:
         """The words alone, after a star if the example is negative."""
-        return "*" * self.negative + " ".join(self.words)
+        text = " ".join(self.words)
+        return "*" + text if self.negative else text
 
     def __str__(self) -> str:
         text = bracketed(self.words, self.structure) if self.structure else " ".join(self.labels)

@@ -1,20 +1,21 @@
-"""What a space says of itself, as plain values."""
+"""The answers that a space gives, whole or partial, as plain values."""
 
 from dataclasses import dataclass, field
 from typing import Literal
 
-from gramarye.solver.rivals import Decision
-
-Status = Literal["found", "none"]
+from gramarye.base.errors import Partial
+from gramarye.grammar.lexicon import Lexicon
+from gramarye.solver.method import Method
+from gramarye.solver.ranking.rivals import Decision
 
 
 @dataclass(frozen=True, slots=True)
 class Count:
-    """An exact count, what it is of, and the engine that gave it."""
+    """An exact count, what it is of, and how it was found."""
 
     count: int
     of: Literal["assignments", "hypotheses", "most general hypotheses"]
-    engine: str
+    method: Method
     note: str | None = None
 
 
@@ -29,7 +30,12 @@ class Conflict:
 
 @dataclass(frozen=True, slots=True)
 class Summary:
-    """The size of a space. What did not come quickly is None."""
+    """The size of a space. What did not come within a small budget of steps is None.
+
+    ``k`` is the most categories that a word may have. ``trivial`` says that every corpus has a
+    grammar under these options, so that having one proves nothing. ``methods`` says how each of
+    ``count``, ``unique`` and ``forced`` was found.
+    """
 
     sentences: int
     words: int
@@ -38,10 +44,12 @@ class Summary:
     k: int | None = None
     variables: int | None = None
     forced: int | None = None
+    trivial: bool = False
+    methods: dict[str, Method] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class WordReport:
     """A word before and after the constraints, and those of its variables that are still open."""
 
     word: str
@@ -59,11 +67,11 @@ class Explanation:
     ``decision`` tells two rivals apart, where there are two and that is soon done.
     """
 
-    status: Status
+    status: Literal["found", "none"]
     unique: bool
     owners: dict[str, str]
     constraints: list[str] = field(default_factory=list)
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[WordReport] = field(default_factory=list)
     variables: int | None = None
     forced: int | None = None
     unique_slashes: bool | None = None
@@ -72,3 +80,25 @@ class Explanation:
     minimal: bool | None = None
     decision: Decision | None = None
     drop: list[int] | None = None
+
+
+@dataclass(frozen=True)
+class LowerBound(Partial):
+    """Of a count that was cut short: how many there are at least."""
+
+    at_least: int
+
+
+@dataclass(frozen=True)
+class PartialGrammar(Partial):
+    """Of a search that was cut short: a lexicon, and the lines on which it is right."""
+
+    lexicon: Lexicon
+    lines: list[int]
+
+
+@dataclass(frozen=True)
+class UnminimisedConflict(Partial):
+    """Lines that are proved to have no grammar, though fewer of them may have none too."""
+
+    lines: list[int]

@@ -1,34 +1,28 @@
 """The hypothesis space: all that a corpus leaves possible, and the questions that it answers."""
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, wraps
+from functools import wraps
 from itertools import islice
-from typing import Any, Concatenate, Literal, ParamSpec, Self, TypeVar
+from typing import Concatenate, Literal, ParamSpec, Self, TypeVar
 
-from gramarye.base.deadline import limited, time_left, time_limit
-from gramarye.base.errors import Inconsistent, InputError, Unknown, choose, require
+from gramarye.base.deadline import limited, time_limit
+from gramarye.base.errors import Inconsistent, InputError, choose, require
 from gramarye.encodings.setting import Setting
 from gramarye.grammar.corpus import Corpus
 from gramarye.grammar.sentence import Sentence
-from gramarye.render.text import listed
-from gramarye.solver.answers import Conflict, Count, Explanation, Summary
-from gramarye.solver.best import Best, Contest
+from gramarye.solver import explanation
+from gramarye.solver.answers import Count, Explanation, Summary
 from gramarye.solver.engine import Engine
 from gramarye.solver.hypothesis import Hypothesis
-from gramarye.solver.inclusion import LENGTH
-from gramarye.solver.rivals import Decision, decide, grouped, same_language
+from gramarye.solver.method import remembered, watch
+from gramarye.solver.ranking.best import Best
+from gramarye.solver.ranking.inclusion import LENGTH
+from gramarye.solver.ranking.rivals import grouped, same_language
 
-EngineName = Literal["auto", "z3", "csp", "reference"]
 Strength = Literal["renaming", "slashes", "language"]
 Format = Literal["smtlib", "dimacs", "latex"]
-
-#: Seconds spent on making a conflict minimal, where a conflict is not what was asked for.
-PATIENCE = 10
-_BEST_SECONDS = 20
 
 R = TypeVar("R")
 Arguments = ParamSpec("Arguments")
@@ -36,16 +30,13 @@ AnySpace = TypeVar("AnySpace", bound="Space")
 
 
 @dataclass(frozen=True, slots=True)
-class Search:
-    """How a space is searched."""
+class SearchOptions:
+    """How a space is searched; :func:`gramarye.learn` describes each option."""
 
-    engine: EngineName = "auto"
+    engine: str = "auto"
     timeout: float | None = None
     seed: int = 0
     best: bool = False
-
-    def __post_init__(self) -> None:
-        choose("engine", self.engine, "auto", "z3", "csp", "reference")
 
 
 def timed(
@@ -68,15 +59,13 @@ class Space(ABC):
     itself, and raises :class:`gramarye.Unknown` if that or a size bound comes before the answer.
     """
 
-    _engine: Engine[Any, Any]
-    #: The seconds that a summary gives to each of its questions.
-    _moment = 0.3
+    engine: Engine
 
     def __init__(
         self,
         corpus: Corpus,
         setting: Setting,
-        search: Search,
+        search: SearchOptions,
         dropped: Iterable[int] = (),
         earlier: Self | None = None,
     ) -> None:
@@ -84,85 +73,56 @@ class Space(ABC):
         self.corpus = corpus
         self.setting = setting
         self.search = search
-        #: The lines of the sentences that a repair left out.
+        #: The lines of the sentences that a repair left out, and the other sentences.
         self.dropped = sorted(dropped)
+        out = set(self.dropped)
+        self.sentences = [sentence for sentence in corpus if sentence.line not in out]
 
-    @property
-    def engine(self) -> str:
-        """The engine that finds hypotheses."""
-        return self._engine.name
-
-    @property
-    def sentences(self) -> list[Sentence]:
-        """The corpus, less what a repair left out."""
-        dropped = set(self.dropped)
-        return [sentence for sentence in self.corpus if sentence.line not in dropped]
-
-    @property
-    @abstractmethod
-    def notes(self) -> list[str]:
-        """What the user should know about how the input was taken."""
-
-    @abstractmethod
-    def _hypothesis(self, solution: Any) -> Hypothesis: ...
-
-    @abstractmethod
-    def _improve(self, contest: Contest, rounds: int | None) -> None: ...
-
-    @abstractmethod
-    def _explained(self, unique: bool) -> Explanation:
-        """The explanation of a space, less its conflict."""
-
-    @abstractmethod
-    def _cause(self, conflict: list[int]) -> str:
-        """Why these sentences have no grammar."""
-
-    @abstractmethod
-    def constraints(self) -> list[str]:
-        """What every hypothesis agrees on, in the paper's notation."""
-
-    @abstractmethod
-    def forced(self) -> dict[str, str]:
-        """The variables that every hypothesis fixes in the same way, with their values."""
-
-    @abstractmethod
-    def entails(self, constraint: str) -> bool:
-        """Whether a constraint holds in every hypothesis."""
-
-    @abstractmethod
-    def export(self, to: Format) -> str:
-        """The constraints and the meaning of each variable, for another solver or a paper."""
+    # Finding and listing.
 
     @timed
     def is_consistent(self) -> bool:
         """Whether any grammar fits."""
-        return self._engine.satisfiable()
+        return self.engine.is_consistent()
 
     @timed
     def hypothesis(self) -> Hypothesis:
         """One hypothesis. Raises :class:`gramarye.Inconsistent` if there is none."""
-        self._require_grammar()
-        return self._best.hypothesis if self.search.best else self._hypothesis(self._engine.first)
+        found = self._best_hypothesis() if self.search.best else self.engine.hypothesis()
+        if found is None:
+            raise self._inconsistent()
+        return found
 
-    @cached_property
-    def _best(self) -> Best:
-        return self.best()
+    @remembered
+    def _best_hypothesis(self) -> Hypothesis:
+        return self.best().hypothesis
+
+    @abstractmethod
+    def best(self, *, max_length: int | None = None, rounds: int | None = None) -> Best:
+        """The most plausible hypothesis that a search finds.
+
+        The search ends with a proof, after a fixed budget of steps, or at the time limit with the
+        best so far. With ``rounds`` it makes that many attempts instead, or else is unknown.
+        """
 
     def hypotheses(
         self, *, most_general: bool = False, limit: int | None = None
     ) -> Iterator[Hypothesis]:
         """Each hypothesis once, lazily, in the same order on every run."""
-        return self._stream(lambda: self._engine.solutions(most_general), limit)
+        return self._stream(lambda: self.engine.hypotheses(most_general), limit)
 
     def assignments(self, *, limit: int | None = None) -> Iterator[Hypothesis]:
         """Each way to give every variable of a typed corpus a slash that derives it, lazily."""
         raise InputError("only a typed corpus has assignments of slashes; ask for hypotheses")
 
-    def _stream(
-        self, search: Callable[[], Iterator[Any]], limit: int | None
-    ) -> Iterator[Hypothesis]:
-        require("limit", limit, 0)
-        return limited(lambda: map(self._hypothesis, islice(search(), limit)), self.search.timeout)
+    @timed
+    def languages(
+        self, *, most_general: bool = False, minimal: bool = False, max_length: int = LENGTH
+    ) -> list[list[Hypothesis]]:
+        """The hypotheses grouped by language; with ``minimal``, those that include no other."""
+        return grouped(self.hypotheses(most_general=most_general), max_length, minimal)
+
+    # How many there are.
 
     def count(self, *, hypotheses: bool = False, most_general: bool = False) -> int:
         """The exact size: of assignments for a typed corpus, unless hypotheses are asked for."""
@@ -170,11 +130,10 @@ class Space(ABC):
 
     @timed
     def size(self, *, hypotheses: bool = False, most_general: bool = False) -> Count:
-        """The count, with what it is of and the engine that gave it."""
-        count = self._engine.count(most_general)
-        return Count(
-            count, "most general hypotheses" if most_general else "hypotheses", self._engine.lister
-        )
+        """The count, with what it is of and how it was found."""
+        with watch() as method:
+            count = self.engine.count(most_general)
+        return Count(count, "most general hypotheses" if most_general else "hypotheses", method)
 
     @timed
     def rivals(self, up_to: Strength = "renaming", *, max_length: int = LENGTH) -> list[Hypothesis]:
@@ -195,40 +154,19 @@ class Space(ABC):
         """
         return len(self.rivals(up_to, max_length=max_length)) == 1
 
-    @timed
-    def decide(self, one: Hypothesis, other: Hypothesis, *, max_length: int = LENGTH) -> Decision:
-        """A sentence that would decide between two rivals, if one is short enough."""
-        return decide(one, other, self.sentences, max_length)
+    # What they agree on, or why there is none.
 
-    @timed
-    def languages(
-        self, *, most_general: bool = False, minimal: bool = False, max_length: int = LENGTH
-    ) -> list[list[Hypothesis]]:
-        """The hypotheses grouped by language; with ``minimal``, those that include no other."""
-        return grouped(self.hypotheses(most_general=most_general), max_length, minimal)
+    @abstractmethod
+    def constraints(self) -> list[str]:
+        """What every hypothesis agrees on, in the paper's notation."""
 
-    @timed
-    def best(self, *, max_length: int | None = None, rounds: int | None = None) -> Best:
-        """Search for the hypothesis with the smallest language.
+    @abstractmethod
+    def forced(self) -> dict[str, str]:
+        """The variables that every hypothesis fixes in the same way, with their values."""
 
-        The search ends with a proof, at the time limit, or after 20 seconds if there is none.
-        With ``rounds`` it makes that many attempts instead, and gives the same on any machine.
-        """
-        require("max_length", max_length, 1)
-        if self.setting.max_categories:
-            raise InputError(
-                "--best looks for the smallest language, so it takes no --max-categories"
-            )
-        self._require_grammar()
-        longest = max(len(sentence.words) for sentence in self.sentences)
-        length = max_length or min(max(LENGTH, longest), 3 * LENGTH)
-        contest = Contest(self._hypothesis, self._engine.first, self.sentences, length)
-        with suppress(Unknown):
-            left = time_left()
-            # A little is kept back for whatever is to be done with the result.
-            with time_limit(0.97 * left if left < math.inf or rounds else _BEST_SECONDS):
-                self._improve(contest, rounds)
-        return contest.best
+    @abstractmethod
+    def entails(self, constraint: str) -> bool:
+        """Whether a constraint holds in every hypothesis."""
 
     @timed
     def conflict(self) -> list[int]:
@@ -236,95 +174,65 @@ class Space(ABC):
 
         It is empty where there is a grammar, and where the options alone contradict each other.
         """
-        return [] if self.is_consistent() else list(self._engine.conflict)
+        return list(self.engine.conflict())
 
-    @timed
-    def some_conflict(self, patience: float | None = None) -> Conflict:
-        """Why there is no grammar. After ``patience`` seconds, a conflict need not be minimal."""
-        try:
-            with time_limit(patience):
-                return Conflict(self.conflict(), self.cause() or "", True)
-        except Unknown as unknown:
-            if not isinstance(lines := unknown.partial.get("conflict"), list):
-                return Conflict(self.conflict(), self.cause() or "", True)
-            return Conflict(lines, self._cause(lines), False)
-
-    @timed
-    def cause(self) -> str | None:
-        """The conflict in words, if there is one."""
-        if self.is_consistent():
-            return None
-        conflict = self.conflict()
-        return self._cause(conflict) if conflict else "the options contradict each other"
+    @abstractmethod
+    def cause(self, conflict: list[int]) -> str:
+        """Why the sentences of a conflict have no grammar, in words."""
 
     @timed
     def drop(self) -> list[int]:
         """The lines of the fewest sentences without which there is a grammar."""
-        return [] if self.is_consistent() else list(self._engine.drop)
+        return list(self.engine.drop())
 
-    @timed
-    def repair(self) -> Self:
-        """The space without the sentences of :meth:`drop`."""
-        drop = self.drop()
-        return self._with(self.corpus, self.setting, self.dropped + drop) if drop else self
+    @abstractmethod
+    def explain(self, *, repair: bool = False, max_length: int = LENGTH) -> Explanation:
+        """What is agreed and what is open, or what conflicts and, with ``repair``, what to drop."""
+
+    @abstractmethod
+    def summary(self) -> Summary:
+        """The size of a consistent space, as far as it can be had quickly."""
+
+    @abstractmethod
+    def export(self, to: Format) -> str:
+        """The constraints and the meaning of each variable, for another solver or a paper."""
+
+    # New spaces.
 
     @timed
     def add(self, sentences: str | Sentence | Iterable[str | Sentence]) -> Self:
         """A new space, with one or more further examples."""
-        return self._with(self.corpus.add(sentences), self.setting, self.dropped)
+        return type(self)(self.corpus.add(sentences), self.setting, self.search, self.dropped, self)
 
     @timed
     def assume(self, *constraints: str) -> Self:
         """A new space, with further constraints."""
         setting = replace(self.setting, assume=self.setting.assume + constraints)
-        return self._with(self.corpus, setting, self.dropped)
+        return type(self)(self.corpus, setting, self.search, self.dropped)
 
-    def _with(self, corpus: Corpus, setting: Setting, dropped: list[int]) -> Self:
-        grown = setting is self.setting and dropped == self.dropped
-        return type(self)(corpus, setting, self.search, dropped, self if grown else None)
-
-    @timed
-    def explain(self, *, repair: bool = False, max_length: int = LENGTH) -> Explanation:
-        """What is agreed and what is open, or what conflicts and, with ``repair``, what to drop."""
-        rivals = self.rivals() if self.is_consistent() else []
-        explanation = self._explained(len(rivals) == 1)
-        if explanation.status == "none":
-            found = self.some_conflict()
-            explanation = replace(
-                explanation, conflict=found.lines, cause=found.cause, minimal=found.minimal
-            )
-        elif not explanation.unique:
-            with suppress(Unknown), time_limit(PATIENCE):
-                explanation = replace(
-                    explanation, decision=self.decide(*rivals, max_length=max_length)
-                )
-        return replace(explanation, drop=self.drop()) if repair else explanation
+    @abstractmethod
+    def least_k(self) -> Self:
+        """The space with the least k that fits; or, if none does, one in which k is no obstacle."""
 
     @timed
-    def summary(self) -> Summary:
-        """The size of a consistent space, as far as it can be had quickly."""
-        self._require_grammar()
-        sentences = self.sentences
-        words = {word for sentence in sentences if not sentence.negative for word in sentence.words}
-        return Summary(
-            len(sentences), len(words), self._soon(self.is_unique), self._soon(self.size)
-        )
+    def repair(self) -> Self:
+        """The space without the sentences of :meth:`drop`."""
+        if not (drop := self.drop()):
+            return self
+        return type(self)(self.corpus, self.setting, self.search, self.dropped + drop)
 
-    def _soon(self, question: Callable[[], R]) -> R | None:
-        try:
-            with time_limit(self._moment):
-                return question()
-        except (Unknown, InputError):
-            return None
+    def _stream(
+        self, search: Callable[[], Iterator[Hypothesis]], limit: int | None
+    ) -> Iterator[Hypothesis]:
+        require("limit", limit, 0)
+        return limited(lambda: islice(search(), limit), self.search.timeout)
 
     def _require_grammar(self) -> None:
         if not self.is_consistent():
-            raise Inconsistent(f"no grammar exists: {self.some_conflict(PATIENCE).cause}")
+            raise self._inconsistent()
+
+    def _inconsistent(self) -> Inconsistent:
+        return Inconsistent(f"no grammar exists: {explanation.diagnose(self).cause}")
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {len(self.sentences):,} sentences>"
-
-
-def lines_text(lines: list[int]) -> str:
-    """``line 2``, or ``lines 1 and 3``."""
-    return f"line{'s' * (len(lines) > 1)} {listed(lines, most=12)}"

@@ -7,10 +7,11 @@ from typing import Any
 
 from gramarye.grammar.corpus import CorpusLike
 from gramarye.grammar.lexicon import Lexicon, LexiconLike
+from gramarye.solver.explanation import decision, diagnose
 from gramarye.solver.hypothesis import Hypothesis
-from gramarye.solver.inclusion import LENGTH, compare
-from gramarye.solver.learning import space_of
-from gramarye.solver.space import PATIENCE, Space, Strength
+from gramarye.solver.learn import space_of
+from gramarye.solver.ranking.inclusion import LENGTH, compare
+from gramarye.solver.space import Space, Strength
 
 __tracebackhide__ = True
 
@@ -19,7 +20,7 @@ def assert_consistent(subject: Space | CorpusLike, **options: Any) -> Hypothesis
     """Assert that some grammar fits, and return one."""
     space = space_of(subject, options)
     if not space.is_consistent():
-        raise AssertionError(f"there is no solution: {space.some_conflict(PATIENCE).cause}")
+        raise AssertionError(f"there is no solution: {diagnose(space).cause}")
     return space.hypothesis()
 
 
@@ -28,7 +29,7 @@ def assert_inconsistent(subject: Space | CorpusLike, **options: Any) -> list[int
     space = space_of(subject, options)
     if space.is_consistent():
         raise AssertionError(f"this grammar fits:\n{space.hypothesis()}")
-    return space.some_conflict(PATIENCE).lines
+    return diagnose(space).lines
 
 
 def assert_unique(
@@ -53,9 +54,9 @@ def assert_unique(
     if not rivals:
         raise AssertionError("there is no assignment of slashes, as some category must stay basic")
     if len(rivals) > 1:
-        decision = space.decide(*rivals, max_length=max_length)
+        how = decision(space, rivals, max_length)
         raise AssertionError(
-            f"the solution is not unique up to {up_to}; two rivals differ in\n{decision}"
+            f"the solution is not unique up to {up_to}; two rivals differ in\n{how}"
         )
     return rivals[0]
 
@@ -75,8 +76,11 @@ def assert_learns(
     result = compare(
         found.lexicon, Lexicon.of(target), max_length=max_length, timeout=space.search.timeout
     )
-    faults = [f"derives '{result.only_first}'"] * bool(result.only_first)
-    faults += [f"does not derive '{result.only_second}'"] * bool(result.only_second)
+    faults = []
+    if result.only_first:
+        faults.append(f"derives '{result.only_first}'")
+    if result.only_second:
+        faults.append(f"does not derive '{result.only_second}'")
     if faults:
         raise AssertionError(
             f"unlike the target, the learned grammar {' and '.join(faults)}:\n{found}"

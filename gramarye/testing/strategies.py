@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from gramarye.experiments.targets import random_lexicon
+from gramarye.experiments.random_targets import random_lexicon
 from gramarye.grammar.corpus import Corpus
 from gramarye.grammar.language import generate
 from gramarye.grammar.lexicon import Lexicon

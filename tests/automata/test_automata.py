@@ -11,7 +11,7 @@ import gramarye
 from gramarye import Basic, Category, InputError, Lexicon
 from gramarye.automata import Automaton, Pair, Transition, read, unparse, unparse_single
 from gramarye.grammar.category import Functor
-from tests import typed_oracle
+from tests.oracles import typed_cases as typed_oracle
 from tests.samples import BOTH, INPUTS, PAPER, categories, lexicons, typed
 
 pytestmark = pytest.mark.filterwarnings("ignore::gramarye.Note")

@@ -17,7 +17,7 @@ from gramarye.grammar.lexicon import Lexicon
 from gramarye.grammar.sentence import Sentence
 from gramarye.grammar.types import TRUTH, BasicType, Type, homomorphism
 from gramarye.render.text import counted, listed
-from gramarye.solver.learning import learn
+from gramarye.solver.learn import learn
 
 DEFAULT_TYPES = {"NP": Type.parse("e"), "N": Type.parse("<e,t>"), "PP": Type.parse("<e,t>")}
 _NOUN, _NOUN_PHRASE = Basic("N"), Basic("NP")

@@ -3,7 +3,7 @@
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from gramarye.base import limits
+from gramarye.base import conllu, limits
 from gramarye.base.errors import InputError, choose
 from gramarye.base.files import content_lines
 from gramarye.base.progress import track
@@ -21,7 +21,9 @@ def parse(
     if chars and kind not in (None, "plain"):
         raise InputError(f"`chars` needs plain input, not {kind}")
     lines = [_Line.of(number, line) for number, line in content_lines(text, source, first)]
-    kind = kind or ("plain" if chars else _detect(lines, source))
+    if kind is None:
+        _refuse_other_formats(text, lines, source)
+        kind = "plain" if chars else _detect(lines, source)
     reader = tokens.TypedReader()
     sentences = []
     for line in track(lines, "Reading"):
@@ -62,7 +64,31 @@ class _Line(NamedTuple):
         return Sentence(plain_words(self.body, chars), None, None, self.negative, self.number)
 
 
+def _refuse_other_formats(text: str, lines: list[_Line], source: str) -> None:
+    """Refuse another tool's file, whose columns would be learned as words."""
+    if conllu.recognised(text.replace("\r\n", "\n")):
+        name, format_ = "CoNLL-U", "conllu"
+    elif _is_abbadingo([line.whole.split() for line in lines[:100]]):
+        name, format_ = "Abbadingo", "abbadingo"
+    else:
+        return
+    raise InputError(
+        f"this is a file in the {name} format, not a corpus; convert it from {format_} to plain, "
+        "or give `input` plain to take its columns as words",
+        source=source,
+        line=1,
+    )
+
+
+def _is_abbadingo(rows: list[list[str]]) -> bool:
+    """Whether two numbers head lines that each have a label, a length and so many symbols."""
+    if len(rows) < 2 or len(rows[0]) != 2 or not "".join(rows[0]).isdecimal():
+        return False
+    return all(row[0] in ("1", "0", "-1") and row[1:2] == [str(len(row) - 2)] for row in rows[1:])
+
+
 def _detect(lines: list[_Line], source: str) -> Kind:
+    """What the lines hold, as their first sentence tells."""
     if any(line.body.startswith(("FA(", "BA(")) for line in lines):
         return "structures"
     if not lines:

@@ -1,0 +1,1 @@
+"""A plain corpus as constraints on categories (Tellier, section 3.1)."""

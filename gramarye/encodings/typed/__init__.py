@@ -1,0 +1,1 @@
+"""A typed corpus as constraints on slashes (Tellier, section 4.2)."""

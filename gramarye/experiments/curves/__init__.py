@@ -1,0 +1,1 @@
+"""Learning curves: how a learner does as the sentences come in."""

@@ -1,0 +1,195 @@
+"""The measurement of one learning curve, at some numbers of sentences."""
+
+import math
+import random
+import time
+import warnings
+from collections import Counter
+from dataclasses import dataclass
+from typing import Literal
+
+from gramarye.base.budget import MILLION, within_budget
+from gramarye.base.errors import Note
+from gramarye.encodings.rigid.parses import count_parses
+from gramarye.grammar.corpus import Corpus
+from gramarye.grammar.language import generate
+from gramarye.grammar.lexicon import Lexicon
+from gramarye.grammar.sentence import Sentence
+from gramarye.solver.learn import learn
+from gramarye.solver.ranking.inclusion import compare
+from gramarye.solver.rigid.space import RigidSpace
+from gramarye.solver.space import Space
+from gramarye.solver.typed.space import TypedSpace
+
+Class = Literal["rigid", "typed"]
+Order = Literal["random", "shortest", "longest", "given"]
+Row = dict[str, str | int | float | bool | None]
+
+_HELD_OUT = 300
+#: How many times the steps of a count go to a question that the row cannot do without.
+_NEEDED = 30
+
+
+@dataclass(frozen=True)
+class CurveTask:
+    """The work of measuring a stretch of a curve.
+
+    ``text`` is that of the target lexicon, or of the corpus.
+    """
+
+    source: str
+    text: str
+    is_corpus: bool
+    class_: Class
+    order: Order
+    vocabulary: int | None
+    known: int
+    seed: int
+    sentences: int | None
+    points: int
+    stretch: tuple[int, int]
+    max_length: int
+    rounds: int
+    patience: float
+
+
+def measure(run: CurveTask) -> list[Row]:
+    """A row for each point of a stretch."""
+    with warnings.catch_warnings(action="ignore", category=Note):
+        material = _Material(run)
+        rows = []
+        space, done = None, 0
+        for size in points(len(material.train), run.points)[slice(*run.stretch)]:
+            start = time.perf_counter()
+            more = material.train[done:size]
+            if space is None:
+                space = learn(
+                    more, known=material.known, k=material.k, seed=run.seed, input=material.kind
+                )
+            else:
+                space = space.add(more)
+            done = size
+            rows.append(_point(run, material, space, size, start))
+        return rows
+
+
+def points(total: int, wanted: int) -> list[int]:
+    """So many numbers of sentences from 1 to the total, evenly spread on a logarithmic scale."""
+    found = [1]
+    for left in reversed(range(1, min(wanted, total))):
+        found.append(max(found[-1] + 1, round(found[-1] * (total / found[-1]) ** (1 / left))))
+    return [total] if wanted == 1 else found
+
+
+class _Material:
+    """The sentences of a run. Every class and order of one seed gets the same ones."""
+
+    def __init__(self, run: CurveTask) -> None:
+        rng = random.Random(run.seed)
+        self.kind: Literal["typed", "plain"] = "typed" if run.class_ == "typed" else "plain"
+        self.target: Lexicon | None = None
+        self.known: Lexicon | None = None
+        self.k = 1
+        train, held = self._of_corpus(run, rng) if run.is_corpus else self._of_target(run, rng)
+        if run.order == "random":
+            random.Random(run.seed).shuffle(train)
+        elif run.order != "given":
+            train.sort(key=lambda s: len(s.words), reverse=run.order == "longest")
+        self.train = [self._as_input(sentence) for sentence in train]
+        self.held = [self._as_input(sentence).labels for sentence in held]
+        attested = {*self.held, *(sentence.labels for sentence in self.train)}
+        right = self.target.accepts if self.target else attested.__contains__
+        shuffled = (tuple(rng.sample(words, len(words))) for words in self.held)
+        self.scrambled = [words for words in shuffled if not right(words)]
+
+    def _as_input(self, sentence: Sentence) -> Sentence:
+        return Sentence(sentence.words, sentence.types if self.kind == "typed" else None)
+
+    def _of_corpus(
+        self, run: CurveTask, rng: random.Random
+    ) -> tuple[list[Sentence], list[Sentence]]:
+        sentences = [sentence for sentence in Corpus.of(run.text) if not sentence.negative]
+        if run.vocabulary:
+            uses = Counter(word for sentence in sentences for word in sentence.words)
+            words = {word for word, _ in uses.most_common(run.vocabulary)}
+            sentences = [sentence for sentence in sentences if words.issuperset(sentence.words)]
+        held = set(rng.sample(range(len(sentences)), min(_HELD_OUT, len(sentences) // 10)))
+        train = [sentence for at, sentence in enumerate(sentences) if at not in held]
+        return train[: run.sentences], [sentences[at] for at in sorted(held)]
+
+    def _of_target(
+        self, run: CurveTask, rng: random.Random
+    ) -> tuple[list[Sentence], list[Sentence]]:
+        whole = Lexicon.parse(run.text)
+        words = set(whole.words[: run.vocabulary])
+        target = Lexicon((entry for entry in whole if entry.word in words), whole.types)
+        told = set(rng.sample(target.words, min(run.known, len(target.words))))
+        self.known = Lexicon((e for e in target if e.word in told), target.types) if told else None
+        typed = self.kind == "typed"
+        self.target = target.with_types() if typed else target
+        self.k = 1 if typed else max(len(target[word]) for word in target.words)
+        size = run.sentences or 100
+        drawn = list(
+            generate(
+                target,
+                sample=size + _HELD_OUT,
+                max_length=run.max_length,
+                typed=typed,
+                seed=run.seed,
+            )
+        )
+        # A small language has nothing to spare, so all of it is tested.
+        return drawn[:size], drawn[size:] or drawn
+
+
+def _point(run: CurveTask, material: _Material, space: Space, size: int, start: float) -> Row:
+    """What is measured of one space. What takes more than its steps stays empty."""
+    steps = round(run.patience * MILLION)
+    row: Row = {"k": material.k, "sentences": size, "bound_log10": _log10(bound(space))}
+    consistent = within_budget(_NEEDED * steps, space.is_consistent)
+    row["status"] = {True: "found", False: "none", None: "unknown"}[consistent]
+    if not consistent:
+        return row | {"seconds": round(time.perf_counter() - start, 4)}
+    found = space.best(rounds=run.rounds).hypothesis if run.rounds else space.hypothesis()
+    language = found.language
+    row["seconds"] = round(time.perf_counter() - start, 4)
+    if count := within_budget(steps, space.size):
+        row |= {"size_log10": _log10(count.count) if count.count else None, "size_of": count.of}
+    if isinstance(space, TypedSpace):
+        row["variables"] = len(space.problem.owners)
+        row["forced"] = within_budget(steps, lambda: len(space.forced()))
+    if target := material.target:
+        same = within_budget(
+            _NEEDED * steps, lambda: compare(language, target, max_length=run.max_length)
+        )
+        row["converged"] = same.relation == "equal" if same else None
+    return row | _held_out(language, material)
+
+
+def _held_out(language: Lexicon, material: _Material) -> Row:
+    """A sentence with an unseen word is rejected whatever has been learned, so it is left out."""
+
+    def seen(sentences: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+        return [words for words in sentences if all(word in language for word in words)]
+
+    def share(part: int, whole: int) -> float | None:
+        return round(part / whole, 4) if whole else None
+
+    held, scrambled = seen(material.held), seen(material.scrambled)
+    return {
+        "covered": share(len(held), len(material.held)),
+        "accepted": share(sum(map(language.accepts, held)), len(held)),
+        "rejected": share(sum(not language.accepts(words) for words in scrambled), len(scrambled)),
+    }
+
+
+def bound(space: Space) -> int:
+    """The most that a space could hold: every slash free, or every choice of parses distinct."""
+    if isinstance(space, TypedSpace):
+        return 1 << len(space.problem.owners)
+    assert isinstance(space, RigidSpace)
+    return math.prod(count_parses(space.problem, each) for each in space.problem.positives)
+
+
+def _log10(number: int) -> float:
+    return round(math.log10(number), 4)

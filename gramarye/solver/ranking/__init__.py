@@ -1,0 +1,1 @@
+"""Comparing hypotheses by their languages, and searching for the most plausible one."""

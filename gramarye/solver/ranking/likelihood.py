@@ -1,0 +1,36 @@
+"""The description length of a lexicon and a corpus (Rissanen 1978), a measure of plausibility."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from gramarye.grammar.category import Category
+from gramarye.grammar.language import derivations_by_length
+from gramarye.grammar.lexicon import Lexicon
+from gramarye.grammar.sentence import Sentence
+
+#: The nats that it takes to state one more subcategory: its slash and its two parts.
+_SUBCATEGORY = 6.0
+
+
+def lengths_of(sentences: Iterable[Sentence], max_length: int) -> Counter[int]:
+    """How many positive examples have each length up to a limit."""
+    return Counter(n for s in sentences if not s.negative and (n := len(s.words)) <= max_length)
+
+
+def surprise(totals: Sequence[int], lengths: Mapping[int, int]) -> float:
+    """The nats that it takes to pick each example among the derivations of its length."""
+    return sum(count * math.log(totals[length] or 1) for length, count in lengths.items())
+
+
+def cost(lexicon: Lexicon, lengths: Mapping[int, int]) -> float:
+    """The negative log-likelihood of a lexicon and of examples of these lengths, in nats.
+
+    An example is one of the equally likely derivations of its length, so a smaller language
+    explains it better. The lexicon's own cost keeps a rare word from getting a category of its
+    own only because that would leave the language a little smaller.
+    """
+    data = surprise(derivations_by_length(lexicon, max(lengths, default=1)), lengths)
+    uses: Counter[Category] = Counter(category for _, category in lexicon)
+    choices = sum(count * math.log(len(lexicon) / count) for count in uses.values())
+    return data + choices + _SUBCATEGORY * len(lexicon.subcategories())

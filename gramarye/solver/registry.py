@@ -1,0 +1,28 @@
+"""The engines, by learner and name. Each is imported only when it is used."""
+
+from pkgutil import resolve_name
+from typing import Any
+
+from gramarye.base.errors import choose
+
+ENGINES = {
+    "rigid": {
+        "auto": "gramarye.solver.rigid.auto_engine:RigidAuto",
+        "z3": "gramarye.solver.rigid.z3_engine:RigidZ3",
+        "csp": "gramarye.solver.rigid.csp_engine:RigidCsp",
+        "reference": "gramarye.solver.rigid.reference_engine:RigidReference",
+    },
+    "typed": {
+        "auto": "gramarye.solver.typed.auto_engine:TypedAuto",
+        "z3": "gramarye.solver.typed.z3_engine:TypedZ3",
+        "csp": "gramarye.solver.typed.csp_engine:TypedCsp",
+        "reference": "gramarye.solver.typed.reference_engine:TypedReference",
+    },
+}
+ENGINE_NAMES = list(dict.fromkeys(name for engines in ENGINES.values() for name in engines))
+
+
+def engine_class(learner: str, name: str) -> Any:
+    """The class of a learner's engine."""
+    choose("engine", name, *ENGINES[learner])
+    return resolve_name(ENGINES[learner][name])

@@ -1,0 +1,144 @@
+"""The space of a plain corpus, or of structures."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import count
+from typing import Self
+
+from gramarye.base import limits
+from gramarye.base.errors import choose
+from gramarye.encodings.rigid import export
+from gramarye.encodings.rigid.problem import RigidProblem
+from gramarye.encodings.setting import Setting
+from gramarye.grammar.corpus import Corpus
+from gramarye.grammar.lexicon import Lexicon
+from gramarye.grammar.terms import variable, variables_in
+from gramarye.solver import explanation
+from gramarye.solver.answers import Explanation, Summary, WordReport
+from gramarye.solver.explanation import lines_text
+from gramarye.solver.ranking.best import Best
+from gramarye.solver.ranking.best_rigid import best_rigid
+from gramarye.solver.ranking.inclusion import LENGTH
+from gramarye.solver.registry import engine_class
+from gramarye.solver.rigid.core_search import CoreSearch
+from gramarye.solver.rigid.engine import RigidEngine
+from gramarye.solver.rigid.greedy_extension import fits_anything
+from gramarye.solver.space import Format, SearchOptions, Space, timed
+from gramarye.solver.z3_session import bit_blast
+
+#: The steps that a summary gives to each of its questions.
+_SUMMARY_STEPS = 250_000
+#: The subcategories beyond the known ones in the DIMACS export of a corpus with no grammar.
+_SPARE_ROWS = 7
+
+
+class RigidSpace(Space):
+    """The grammars with at most k categories for each word (Tellier, section 3.1)."""
+
+    engine: RigidEngine
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        setting: Setting,
+        search: SearchOptions,
+        dropped: Iterable[int] = (),
+        earlier: Self | None = None,
+    ) -> None:
+        super().__init__(corpus.untyped(), setting, search, dropped)
+        #: The solver-neutral problem.
+        self.problem = RigidProblem.of(self.corpus, setting)
+        if self.dropped:
+            self.problem = self.problem.only([sentence.line for sentence in self.sentences])
+        make = engine_class("rigid", search.engine)
+        self.engine = make(self.problem, search.seed, earlier and earlier.engine)
+
+    @timed
+    def least_k(self) -> Self:
+        problem = self.problem
+        uses = Counter(word for sentence in problem.positives for word in sentence.words)
+        most = max([1, *(n for word, n in uses.items() if word not in problem.initial.known)])
+        rejected = {(s.words, s.structure) for s in problem.negatives}
+        if any((s.words, s.structure) in rejected for s in problem.positives):
+            most = 1
+        for k in range(1, most + 1):
+            space = type(self)(self.corpus, replace(self.setting, k=k), self.search, self.dropped)
+            if space.is_consistent():
+                break
+        return space
+
+    @timed
+    def best(self, *, max_length: int | None = None, rounds: int | None = None) -> Best:
+        self._require_grammar()
+        return best_rigid(self.engine, max_length, rounds)
+
+    @timed
+    def forced(self) -> dict[str, str]:
+        self._require_grammar()
+        return self.problem.substitution(self.engine.agreed())
+
+    def constraints(self) -> list[str]:
+        # Of two variables, the earlier is written first.
+        pairs = self.forced().items()
+        return [f"{b} = {a}" if b[0] == "x" and b[1:].isdigit() else f"{a} = {b}" for a, b in pairs]
+
+    @timed
+    def entails(self, constraint: str) -> bool:
+        # Counted down from the last variable, these cannot clash with any that the user wrote.
+        wildcards = map(variable, count(limits.VARIABLES, -1))
+        equations = self.problem.initial.equations(constraint, wildcards, strict=False)
+        self._require_grammar()
+        pattern = self.problem.initial_named.unified(equations)
+        return pattern is not None and pattern.match(self.engine.agreed()) is not None
+
+    def cause(self, conflict: list[int]) -> str:
+        setting = self.setting
+        kind = "rigid" if setting.k == 1 else f"{setting.k}-valued"
+        kind += f", {setting.direction}-only" if setting.direction else ""
+        given = " with what is known or assumed" if setting.known or setting.assume else ""
+        against = [s.line for s in self.problem.negatives if s.line in conflict]
+        if not against:
+            return f"no {kind} grammar{given} derives {lines_text(conflict)}"
+        others = [line for line in conflict if line not in against]
+        basis = f" that derives {lines_text(others)}" if others else ""
+        where = lines_text(against)
+        return f"every {kind} grammar{given}{basis} derives a negative example, on {where}"
+
+    @timed
+    def explain(self, *, repair: bool = False, max_length: int = LENGTH) -> Explanation:
+        problem, text = self.problem, self.problem.coder.text
+        named = sorted(problem.initial.owners.items())
+        basis = Explanation("none", False, {text(x): w for x, w in named if w in problem.slots})
+
+        def agreement() -> Explanation:
+            words = [w for w, t in zip(problem.words, problem.initial_terms, strict=True) if t]
+            rows = zip(words, problem.initial_named, self.engine.agreed(), strict=False)
+            entries = [
+                WordReport(word, text(initial), text(now), tuple(map(text, variables_in(now))))
+                for word, initial, now in rows
+            ]
+            return replace(basis, constraints=self.constraints(), entries=entries)
+
+        return explanation.explain(self, basis, agreement, repair, max_length)
+
+    @timed
+    def summary(self) -> Summary:
+        self._require_grammar()
+        k = max([self.setting.k, *map(len, self.problem.initial.known.values())])
+        found = explanation.summarise(self, _SUMMARY_STEPS)
+        return replace(found, k=k, trivial=fits_anything(self.problem))
+
+    @timed
+    def export(self, to: Format) -> str:
+        choose("to", to, "smtlib", "dimacs", "latex")
+        if to == "dimacs":
+            size = self.setting.max_categories or self._enough_subcategories()
+            return export.to_dimacs(self.problem, size, bit_blast)
+        return (export.to_smtlib if to == "smtlib" else export.to_latex)(self.problem)
+
+    def _enough_subcategories(self) -> int:
+        """A number of subcategories that is enough, if any is."""
+        if grammar := CoreSearch(self.problem, self.search.seed).find():
+            return len(grammar.lexicon().subcategories())
+        return len((self.setting.known or Lexicon([])).subcategories()) + _SPARE_ROWS

@@ -1,0 +1,119 @@
+"""The Z3 engine for plain corpora: every answer is a model or a proof from Z3."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Self
+
+from gramarye.base.progress import task
+from gramarye.encodings.rigid.problem import RigidProblem
+from gramarye.encodings.rigid.smt import count_applications
+from gramarye.grammar.terms import TermList, subterms
+from gramarye.solver.method import remembered
+from gramarye.solver.rigid import conflicts
+from gramarye.solver.rigid.certificates import confirm_contradiction, confirm_grammar
+from gramarye.solver.rigid.core_search import CoreSearch
+from gramarye.solver.rigid.engine import RigidEngine
+from gramarye.solver.rigid.enumeration import ModelEnumerator
+from gramarye.solver.rigid.greedy_extension import GroundGrammar
+from gramarye.solver.rigid.subsumption import most_general_over
+
+#: The applications up to which the complete encoding of a whole corpus is quick to solve.
+SMALL = 1500
+
+
+class RigidZ3(RigidEngine):
+    """Z3 chooses or checks the parses, and unification turns them into a hypothesis."""
+
+    def __init__(self, problem: RigidProblem, seed: int = 0, earlier: Self | None = None) -> None:
+        super().__init__(problem, seed)
+        self.is_small = count_applications(problem) <= SMALL
+        self._search = CoreSearch(problem, seed)
+        if earlier:
+            self._search.resume(earlier._search)
+
+    def confirmed(self, grammar: GroundGrammar | None) -> GroundGrammar | None:
+        """The result of a core search, once Z3 has checked the part that was not its own."""
+        if grammar:
+            confirm_grammar(grammar, self.seed)
+        elif self.problem.start is None:
+            confirm_contradiction(self.problem, self.seed)
+        return grammar
+
+    def confirm(self, suggestion: TermList) -> None:
+        self.confirmed(GroundGrammar.of(self.problem, suggestion))
+
+    @remembered
+    def grammar(self) -> GroundGrammar | None:
+        """A grammar without variables, or None if there is proved to be none."""
+        return self.confirmed(self._search.find())
+
+    def is_consistent(self) -> bool:
+        return self.grammar() is not None
+
+    @remembered
+    def solution(self) -> TermList | None:
+        if (grammar := self.grammar()) is None:
+            return None
+        found, limit = grammar.hypothesis(), self.problem.setting.max_categories
+        if not limit and not self.problem.has_sets and self.is_small:
+            return most_general_over(self.problem, found)
+        if limit and len(subterms(found)) > limit:
+            return grammar.instance_of(found)
+        return found
+
+    def unifiers(self) -> Iterator[TermList]:
+        if (grammar := self.grammar()) is None:
+            return
+        yield grammar.hypothesis()
+        if self.is_small or self.problem.has_sets:
+            yield from ModelEnumerator(self.problem, self.seed).hypotheses()
+            return
+        # The complete encoding stalls on a large corpus, unless its categories are all but given.
+        patterns = []
+        for found in self._mutually_apart(most_general=False):
+            yield found
+            patterns.append(found)
+        enumerator = ModelEnumerator(self.problem, self.seed)
+        for pattern in patterns:
+            yield from enumerator.instances(pattern)
+
+    def unbounded_solutions(self, most_general: bool) -> Iterable[TermList]:
+        if not most_general or self.problem.has_sets or not self.is_consistent():
+            return super().unbounded_solutions(most_general)
+        if not self.is_small:
+            return self._mutually_apart(most_general=True)
+        return self.distinct(ModelEnumerator(self.problem, self.seed).hypotheses(True))
+
+    def _mutually_apart(self, most_general: bool) -> Iterator[TermList]:
+        """Hypotheses of which none is an instance of an earlier one, until there is no other."""
+        grammar = self.grammar()
+        search = self._search.fork()
+        while grammar:
+            found = grammar.hypothesis()
+            if most_general:
+                found = most_general_over(self.problem, found)
+            yield found
+            grammar = self.confirmed(search.find_another(found))
+
+    @remembered
+    def agreed(self) -> TermList:
+        """Widen one hypothesis by each further one that is no instance of it, until none is."""
+        if self.problem.has_sets or self.problem.setting.max_categories:
+            return super().agreed()
+        pattern = self.solution()
+        assert pattern is not None
+        search = self._search.fork()
+        while grammar := self.confirmed(search.find_another(pattern)):
+            pattern = self.in_common(pattern, grammar.hypothesis())
+        return pattern
+
+    def _conflict(self) -> list[int]:
+        whole = self.problem
+        if whole.setting.max_categories:  # A proof of "none" does not rest on the bound.
+            whole = RigidProblem.of(whole.corpus, replace(whole.setting, max_categories=None))
+
+        def fits(lines: list[int]) -> bool:
+            return type(self)(whole.only(lines), self.seed).is_consistent()
+
+        with task("Finding a minimal conflict"):
+            return conflicts.conflict(self._search, fits)

@@ -1,0 +1,1 @@
+"""Learning from sentences with semantic types (Tellier, section 4)."""
