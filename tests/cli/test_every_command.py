@@ -29,6 +29,10 @@ LONGER_RUNS = [
     "learn examples/paper.txt",
     "explain examples/paper.txt",
     "learn examples/paper.txt --best",
+    "learn examples/small.txt --k 2",
+    "learn examples/paper.typed --best",
+    "teach examples/paper.cg --max-length 5",
+    "experiment examples/paper.cg --seeds 1 --points 3 --patience 0.1 --jobs 1 -o curves",
 ]
 #: The files in which durations are reported.
 TIMED_FILES = ["curves/curves.*", "curves/runs/*", "tables/runs/*"]
