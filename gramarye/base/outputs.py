@@ -15,7 +15,7 @@ from typing import NamedTuple
 from gramarye.base.errors import InputError
 from gramarye.base.files import PathLike, is_stream, output_stream, source_name
 
-_IN_USE = "the run already uses this file as"
+_IN_USE = "the run already uses this file: it is"
 
 
 @dataclass(frozen=True)

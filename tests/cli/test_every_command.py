@@ -144,7 +144,7 @@ def test_an_output_that_is_standard_input_is_refused(empty, command):
     with target.open() as stdin:
         program = [sys.executable, "-m", "gramarye", *arguments]
         done = subprocess.run(program, stdin=stdin, env=ENVIRONMENT, capture_output=True, text=True)
-    assert done.returncode == 2 and "as the input <stdin>" in done.stderr
+    assert done.returncode == 2 and "it is the input <stdin>" in done.stderr
     assert target.read_text() == "precious"
 
 

@@ -63,7 +63,7 @@ def test_any_text_converts_or_gives_an_input_error(start, text):
 def test_a_call_overwrites_neither_its_file_nor_its_table(file):
     text, table = file("it/N rains/V"), file("N e\nV <e,t>", "table")
     for output in text, str(table):
-        with pytest.raises(InputError, match="as the input"):
+        with pytest.raises(InputError, match="it is the input"):
             convert(text, "tagged", "typed", output, types=table)
     assert (text.read_text(), table.read_text()) == ("it/N rains/V", "N e\nV <e,t>")
 
