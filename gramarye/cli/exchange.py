@@ -10,6 +10,7 @@ import gramarye
 from gramarye.base.outputs import Writes
 from gramarye.cli.options import Common
 from gramarye.cli.terminal import emit, emit_json, tell, with_flags
+from gramarye.exchange.banks.type_table import MONTAGUE
 from gramarye.exchange.formats import FORMATS, SOURCES, TARGETS
 from gramarye.render.text import table
 
@@ -33,7 +34,8 @@ def convert(
         Path | None, Option("--output", "-o", metavar="FILE", help="Save the result."), Writes()
     ] = None,
     types: Annotated[
-        Path | None, Option(metavar="TABLE", help="The types of basic categories, or of tags.")
+        str | None,
+        Option(metavar="TABLE", help="The types of basic categories or tags: a file, or montague."),
     ] = None,
     lower: Annotated[bool, Option("--lower", help="Put the words in lower case.")] = False,
     keep: Annotated[
@@ -46,7 +48,8 @@ def convert(
 
     Example: gramarye convert examples/paper.cg --from lexicon --to nltk
     """
-    result = gramarye.convert(file, from_, to, output, types=types, lower=lower, keep=keep)
+    given = _type_table(types)
+    result = gramarye.convert(file, from_, to, output, types=given, lower=lower, keep=keep)
     if common.json:
         counts = {"sentences": result.sentences, "skipped": result.skipped}
         emit_json({"text": result.text, **counts, "notes": list(map(with_flags, result.notes))})
@@ -54,6 +57,10 @@ def convert(
         emit(result.text.removesuffix("\n"))
     for note in result.notes:
         tell(f"note: {note}")
+
+
+def _type_table(types: str | None) -> Path | str | None:
+    return types if types in (None, MONTAGUE) else Path(str(types))
 
 
 convert.__doc__ = inspect.cleandoc(convert.__doc__ or "").format(formats=_FORMAT_TABLE)

@@ -60,7 +60,8 @@ def convert(
         from_: Its format, one of ``gramarye.exchange.formats.SOURCES``.
         to: The format to make, one of ``gramarye.exchange.formats.TARGETS``.
         output: Where to save the result. It may not be an input.
-        types: The types of a bank's basic categories, or of its tags.
+        types: The types of a bank's basic categories, or of its tags. ``"montague"`` makes
+            ``N`` and ``PP`` properties; by default each has a type of its own.
         lower: Put the words of sentences in lower case.
         keep: Keep a bank's sentences that need more than application.
 
@@ -69,7 +70,7 @@ def convert(
     """
     choose("`from_`", from_, *SOURCES)
     choose("`to`", to, *TARGETS)
-    _check_options(from_, to, types is not None, lower, keep)
+    _check_options(from_, to, types, lower, keep)
     check_outputs([output], inputs=[given, types])
     source, target = SOURCES[from_], TARGETS[to]
     with time_limit(timeout):
@@ -94,7 +95,7 @@ def convert(
     return result
 
 
-def _check_options(from_: str, to: str, types: bool, lower: bool, keep: bool) -> None:
+def _check_options(from_: str, to: str, types: TypeTable | None, lower: bool, keep: bool) -> None:
     """Refuse what the source does not hold enough for."""
     source, target = SOURCES[from_], TARGETS[to]
     if isinstance(source, GrammarFormat):
@@ -109,7 +110,7 @@ def _check_options(from_: str, to: str, types: bool, lower: bool, keep: bool) ->
                 f"{from_} has words alone: it converts only to plain, and takes no `types` or "
                 "`keep`; gramarye learn makes a lexicon from that"
             )
-    elif source.labels == "tags" and not types and to != "plain":
+    elif source.labels == "tags" and (types == type_table.MONTAGUE or not (types or to == "plain")):
         raise InputError("tagged text needs `types`, a table with lines such as: NNP e")
     elif keep and to == "structures":
         raise InputError("a sentence that needs more than application has no structure to keep")

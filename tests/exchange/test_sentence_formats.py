@@ -59,6 +59,15 @@ def test_banks(text, source, to, expected):
     )
 
 
+def test_own_types_and_montagues(cli, file):
+    bank = file(r"a|D|NP/N man|N|N looks|V|(S\NP)/PP up|P|PP")
+    command = "convert", bank, "--from", "supertags", "--to", "typed"
+    assert cli(*command).out == "a:<n,e> man:n looks:<pp,<e,t>> up:pp\n"
+    assert cli(*command, "--types", "montague").out == (
+        "a:<<e,t>,e> man:<e,t> looks:<<e,t>,<e,t>> up:<e,t>\n"
+    )
+
+
 def test_keep_lower_and_types():
     result = convert(PMB, "pmb", "typed", keep=True, lower=True, types="np :: i")
     assert result.text.splitlines()[1] == "who:<<i,t>,t> tom:i sees:<i,<i,t>>"

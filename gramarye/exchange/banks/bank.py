@@ -19,7 +19,8 @@ from gramarye.grammar.types import TRUTH, BasicType, Type, homomorphism
 from gramarye.render.text import counted, listed
 from gramarye.solver.learn import learn
 
-DEFAULT_TYPES = {"NP": Type.parse("e"), "N": Type.parse("<e,t>"), "PP": Type.parse("<e,t>")}
+#: Any other basic category has a type of its own. Were N ``<e,t>``, a noun would pass for a verb.
+DEFAULT_TYPES = {"NP": Type.parse("e")}
 _NOUN, _NOUN_PHRASE = Basic("N"), Basic("NP")
 
 
@@ -146,9 +147,9 @@ class CategoryBank(Bank):
         parts = subcategories(self._items())
         basics = [part.name for part in parts if isinstance(part, Basic) and part is not S]
         fresh = distinct_names([name for name in basics if name not in known], _type_name, "et")
-        if fresh:
+        if fresh and self.table:
             names = listed(fresh, most=5)
-            self.notes.append(f"gave {names} a basic type each; `types` can give others")
+            self.notes.append(f"the table lacks {names}; gave each a basic type of its own")
         return {name: known.get(name) or BasicType(fresh[name]) for name in basics}
 
     def lexicon(self) -> Lexicon:

@@ -12,8 +12,12 @@ from gramarye.base.errors import InputError, quoted
 from gramarye.base.files import content_lines, read_text, source_name
 from gramarye.grammar.types import Type
 
-#: A file's path, its text, or a mapping from each name to a type or several.
+#: A file's path, its text, a mapping from each name to a type or several, or ``"montague"``.
 TypeTable = os.PathLike[str] | str | Mapping[str, str | Type | Iterable[str | Type]]
+
+#: The name of the built-in table, in which nouns and prepositional phrases are properties.
+MONTAGUE = "montague"
+_MONTAGUE_TYPES = {"NP": "e", "N": "<e,t>", "PP": "<e,t>"}
 
 #: A name, quoted or bare, and all up to the start of its type.
 _NAME = re.compile(r'\\?(?:"([^"]+)"|(\S+?))(?:\s*(?:::|[,;])|\s)\s*"?')
@@ -31,6 +35,8 @@ def read(table: TypeTable) -> dict[str, list[Type]]:
     >>> {name: [*map(str, types)] for name, types in read('V <e,t>\\nV,"<e,<e,t>>"\\n. -').items()}
     {'V': ['<e,t>', '<e,<e,t>>'], '.': []}
     """
+    if table == MONTAGUE:
+        table = _MONTAGUE_TYPES
     if isinstance(table, Mapping):
         return {name: _types(name, given) for name, given in table.items()}
     if isinstance(table, str):
