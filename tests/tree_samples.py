@@ -21,6 +21,11 @@ def tree_texts(labels="AB", tags="xy", words="pq", leaves=4):
     return phrases(st.recursive(leaf, phrases, max_leaves=leaves)).map("(ROOT {})".format)
 
 
+ODD_TREES = tree_texts(
+    ["S", "NP+X", "Ü|<a>", "@b^"], ["$", "-LRB-", "N-N"], ["a/b", "\\", "#", "猫"], 8
+)
+
+
 def treebanks(**options):
     return st.lists(tree_texts(**options), min_size=2, max_size=6).map(treebank.read)
 
@@ -28,17 +33,3 @@ def treebanks(**options):
 @cache
 def trained(model):
     return treebank.train(TRAIN, model)
-
-
-def derivations(forest):
-    """Each tree of a forest, as nested (edge, children)."""
-    trees = {}
-    for number, (item, rule, left, right) in enumerate(forest.edges.tolist()):
-        lefts = [()] if rule == -2 else [(tree,) for tree in trees[left]]
-        rights = [()] if right < 0 else [(tree,) for tree in trees[right]]
-        trees.setdefault(item, []).extend((number, a + b) for a in lefts for b in rights)
-    return trees[len(forest.items) - 1]
-
-
-def edges_of(tree):
-    return [tree[0], *(edge for child in tree[1] for edge in edges_of(child))]

@@ -5,10 +5,11 @@ Importing this module imports numba, which takes half a second. Only files of ke
 
 import ast
 import hashlib
+import math
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from importlib.util import resolve_name
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -16,6 +17,9 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import caching
+from numba.extending import register_jitable
+
+from gramarye.base.deadline import abandonable, time_left
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -30,21 +34,31 @@ def kernel(function: F) -> F:
     A change to its file, or to any file of the package that this imports, compiles it again.
     So keep kernels in files that import little.
     """
-    return _compiled(function, inline="never")
-
-
-def inlined(function: F) -> F:
-    """A step of a kernel. numba writes it out in its caller, so that a call costs nothing."""
-    return _compiled(function, inline="always")
-
-
-def _compiled(function: F, inline: str) -> F:
-    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "inline": inline}
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
     dispatcher: Any = numba.njit(**options)(function)
     # With no folder to write in, or no source to read, each run compiles for itself.
     with suppress(RuntimeError, OSError):
         dispatcher._cache = _Cache(function)
+    dispatcher.compile = partial(_compile_in_time, dispatcher.compile)
     return cast(F, dispatcher)
+
+
+def _compile_in_time(compile_: Callable[[Any], Any], signature: Any) -> Any:
+    """Compiling takes seconds and cannot be stopped, so under a time limit it gets a thread."""
+    if time_left() == math.inf:
+        return compile_(signature)
+    return abandonable(partial(compile_, signature))
+
+
+def step(function: F) -> F:
+    """A named part of a kernel, which costs nothing to call. It may make no array and return none.
+
+    It is compiled into its callers without numba's reference counts, which would otherwise be
+    updated for each array at each call.
+    """
+    options = {"_nrt": False, "forceinline": True, "error_model": "numpy"}
+    compiled: F = register_jitable(**options)(function)
+    return compiled
 
 
 class _Cache(caching.FunctionCache):
@@ -76,12 +90,13 @@ class _Cache(caching.FunctionCache):
 def _digest(module: str) -> str:
     """A hash of a module's source and of all that it imports from its package, at any remove."""
     sources: dict[str, bytes] = {}
-    waiting = [module, __name__]
+    waiting = [module]
     while waiting:
         name = waiting.pop()
         if name not in sources:
             sources[name], imported = _source_and_imports(name)
-            waiting += imported
+            if name != __name__:  # What this file imports is not compiled in.
+                waiting += imported
     return hashlib.sha256(b"\0".join(sources[name] for name in sorted(sources))).hexdigest()[:16]
 
 

@@ -1,4 +1,7 @@
-"""Trees as rules with at most two children, and back."""
+"""Binarisation: trees as rules with at most two children, and back.
+
+Labels are markovised vertically and horizontally, as by Klein and Manning (2003).
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,6 +10,7 @@ from typing import Any, NamedTuple
 from gramarye.base.errors import require
 from gramarye.treebank.trees import Bracket, Tree
 
+#: The kinds of symbol.
 ROOT, TAG, PHRASE, PART = range(4)
 
 
@@ -76,8 +80,10 @@ class Binarisation:
         count = len(labels)
         width = count if self.horizontal is None else self.horizontal
         for size in range(2, count):
-            child = size - 1 if self.leftward else count - size
-            seen = labels[max(0, size - width) : size] if self.leftward else labels[child:][:width]
+            if self.leftward:
+                child, seen = size - 1, labels[max(0, size - width) : size]
+            else:
+                child, seen = count - size, labels[count - size :][:width]
             yield Symbol(PART, parent.label, parent.ancestors, tuple(seen)), child
         yield parent, count - 1 if self.leftward else 0
 
@@ -96,34 +102,40 @@ class Binarisation:
         children = tree.children()
         symbols = self.symbols(tree, children)
         nodes: list[Any] = [None] * len(tree.words)
-        made = [0] * len(children)
-        for index in range(len(tree.brackets) - 1, -2, -1):
-            parts = []
-            for child in children[index]:
-                if child < 0:
-                    tag = Symbol(TAG, tree.tags[~child])
-                    nodes[~child] = BinaryNode(tag, -1, -1, ~child, -child, index)
-                parts.append(~child if child < 0 else made[child])
-            inner = parts[0 if self.leftward else -1]
-            if len(parts) == 1:
-                only, via = nodes[inner], ()
-                if self.collapse and only.left >= 0 > only.right:
-                    inner, via = only.left, (only.symbol.label, *only.via)
-                    nodes.pop()
-                nodes.append(
-                    BinaryNode(symbols[index], inner, -1, only.start, only.end, index, via)
-                )
+        node_of_bracket = [0] * len(children)
+        for bracket in range(len(tree.brackets) - 1, -2, -1):  # The root is -1.
+            below = []
+            for child in children[bracket]:
+                if child >= 0:
+                    below.append(node_of_bracket[child])
+                else:
+                    word = ~child
+                    tag = Symbol(TAG, tree.tags[word])
+                    nodes[word] = BinaryNode(tag, -1, -1, word, word + 1, bracket)
+                    below.append(word)
+            if len(below) == 1:
+                self._add_unary(nodes, symbols[bracket], below[0], bracket)
             else:
-                labels = [tree.label(child) for child in children[index]]
-                for symbol, at in self.factor(symbols[index], labels):
-                    a, b = (inner, parts[at]) if self.leftward else (parts[at], inner)
+                labels = [tree.label(child) for child in children[bracket]]
+                inner = below[0 if self.leftward else -1]
+                for symbol, at in self.factor(symbols[bracket], labels):
+                    left, right = (inner, below[at]) if self.leftward else (below[at], inner)
                     inner = len(nodes)
-                    nodes.append(BinaryNode(symbol, a, b, nodes[a].start, nodes[b].end, index))
-            made[index] = len(nodes) - 1
+                    start, end = nodes[left].start, nodes[right].end
+                    nodes.append(BinaryNode(symbol, left, right, start, end, bracket))
+            node_of_bracket[bracket] = len(nodes) - 1
         return nodes
 
+    def _add_unary(self, nodes: list[BinaryNode], symbol: Symbol, child: int, bracket: int) -> None:
+        only, via = nodes[child], tuple[str, ...]()
+        if self.collapse and only.left >= 0 and only.right < 0:
+            # The child is unary too, and was the last to be added: the new node takes its place.
+            child, via = only.left, (only.symbol.label, *only.via)
+            nodes.pop()
+        nodes.append(BinaryNode(symbol, child, -1, only.start, only.end, bracket, via))
 
-def shown(symbol: Symbol, via: tuple[str, ...] = ()) -> tuple[str, ...]:
+
+def bracket_labels(symbol: Symbol, via: tuple[str, ...] = ()) -> tuple[str, ...]:
     """The labels of the brackets that a node stands for, outermost first."""
     return (symbol.label, *via) if symbol.kind == PHRASE else via
 
@@ -134,7 +146,9 @@ def restore(nodes: Sequence[BinaryNode], words: Sequence[str]) -> Tree:
     waiting = [nodes[-1]]
     while waiting:
         node = waiting.pop()
-        brackets += [(label, node.start, node.end) for label in shown(node.symbol, node.via)]
+        brackets += [
+            (label, node.start, node.end) for label in bracket_labels(node.symbol, node.via)
+        ]
         waiting += [nodes[child] for child in (node.right, node.left) if child >= 0]
     tags = tuple(node.symbol.label for node in nodes[: len(words)])
     return Tree(tuple(words), tags, tuple(brackets))

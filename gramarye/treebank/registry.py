@@ -2,7 +2,9 @@
 
 from gramarye.base.errors import choose
 from gramarye.treebank.archive import Stored
-from gramarye.treebank.induction.inducer import ConstituentContext, Inducer, MutualInformation
+from gramarye.treebank.induction.ccm import ConstituentContext
+from gramarye.treebank.induction.inducer import Inducer
+from gramarye.treebank.induction.mutual_information import MutualInformation
 from gramarye.treebank.latent.parser import Latent
 from gramarye.treebank.parser import Parser
 from gramarye.treebank.pcfg.consensus import Consensus

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import accumulate, compress
 from typing import Any
 
 #: A label, with the first word under it and the word after its last.
@@ -79,15 +80,10 @@ class Tree:
 
     def keeping(self, kept: list[bool]) -> "Tree":
         """The tree without the words that are not kept, and the brackets that this empties."""
-        before = [0]
-        for keep in kept:
-            before.append(before[-1] + keep)
-        return Tree(
-            tuple(word for word, keep in zip(self.words, kept, strict=True) if keep),
-            tuple(tag for tag, keep in zip(self.tags, kept, strict=True) if keep),
-            tuple((a, before[i], before[j]) for a, i, j in self.brackets if before[i] < before[j]),
-            self.root,
-        )
+        before = list(accumulate(kept, initial=0))
+        brackets = [(a, before[i], before[j]) for a, i, j in self.brackets if before[i] < before[j]]
+        words, tags = tuple(compress(self.words, kept)), tuple(compress(self.tags, kept))
+        return Tree(words, tags, tuple(brackets), self.root)
 
     def cleaned(self) -> "Tree":
         """The tree without traces, the brackets that they leave empty, and what decorates labels.

@@ -1,13 +1,18 @@
-"""Each run is a process of its own, over a small package with one kernel."""
+"""For the cache, each run is a process of its own, over a small package with one kernel."""
 
 import os
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
+from numba.extending import overload
 
 import gramarye
+from gramarye.base.deadline import time_limit
+from gramarye.base.errors import Unknown
+from gramarye.base.kernels import kernel
 
 KERNEL = """
 from gramarye.base.kernels import kernel
@@ -62,3 +67,23 @@ def test_no_folder_can_be_written(package):
     blocked = package / "__pycache__"
     blocked.write_text("a file, so that no folder can be made here or below")
     assert run(package, HOME=str(blocked), XDG_CACHE_HOME=str(blocked)) == (2, False)
+
+
+def test_compiling_keeps_to_a_time_limit():
+    release = threading.Event()
+
+    def slow():
+        pass
+
+    @overload(slow)
+    def _():
+        release.wait(60)
+        return lambda: 1
+
+    waiting = kernel(lambda: slow())
+    try:
+        with pytest.raises(Unknown), time_limit(0.2):
+            waiting()
+    finally:
+        release.set()
+    assert waiting() == 1

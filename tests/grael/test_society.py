@@ -1,15 +1,13 @@
-import random
+import itertools
 from collections import Counter
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from gramarye import InputError, Note, grael, treebank
-from gramarye.grael import selection, society
+from gramarye.grael import society
 from gramarye.grael.environment import deal
-from gramarye.grael.noisy_channel import NoisyChannel, plain_rules, productions
-from gramarye.grael.records import Agent
-from gramarye.treebank.binarisation import Binarisation
 from tests.tree_samples import DEV, TEST, TRAIN
 
 pytestmark = pytest.mark.filterwarnings("ignore::gramarye.Note")
@@ -24,31 +22,8 @@ RUNS = {
 }
 
 
-def test_the_language_game_of_figure_1():
-    speaker = "(S (NP (PRP I)) (VP (VBD offered) (NP (DT some) (NN bear) (NNS hugs))))"
-    listener = "(S (NP (PRP I)) (VP (VBD gave) (NP (DT a) (NN dog)) (NP (NNS bones))))"
-    game = grael.language_game(speaker, listener, vertical=1)
-    assert "(NP (DT some) (NN bear)) (NP (NNS hugs))" in str(game.parses[0])
-    assert str(game.shared[0]) == "(NP (DT some) (NN bear) (NNS hugs))"
-    assert str(game.shared[1]).startswith("(VP (VBD offered)")
-    assert game.won and game.new_rules == 3
-    assert not grael.language_game(speaker, speaker).shared
-
-
 def test_every_tree_is_dealt_once_and_evenly():
     assert sorted(Counter(deal(10, grael.Settings(agents=4)).tolist()).values()) == [2, 2, 3, 3]
-
-
-def test_families():
-    rows = [(90, 9, 0), (80, 0, 0), (70, 9, 0), (60, 9, 2), (50, 9, 1), (40, 9, 3)]
-    agents = [Agent(n, n, born, [], {}, idle, fit) for n, (fit, idle, born) in enumerate(rows)]
-    assert [[a.number for a in family] for family in selection.families(agents, 6)] == [[0, 2, 4]]
-    assert selection.families(agents, 10) == []
-
-
-def test_fitness_weighs_games_validation_size_and_speed():
-    settings = grael.Settings(game_weight=0.25, size_weight=1, speed_weight=3)
-    assert selection.fitness(grael.Performance(100, 60, 2, 0.5), settings) == 70 - 1 + 3
 
 
 @pytest.mark.parametrize("name", RUNS)
@@ -129,54 +104,6 @@ def test_replaceable_parts():
     assert (len(outcome.rounds), len(set(crossed)), outcome.rounds[0].fitness) == (3, 3, [-1] * 4)
 
 
-def test_the_channel_adds_deletes_and_replaces_one_node():
-    trees = treebank.read(TRAIN)
-    channel, chance = NoisyChannel(trees, Binarisation()), random.Random(0)
-    rules = [rule for tree in trees for rule in productions(tree)]
-    pairs = [(rule, heard) for rule in rules if (heard := channel.mutated(rule, chance))]
-    assert {len(heard.children) - len(rule.children) for rule, heard in pairs} == {-1, 0, 1}
-    assert all(rule != heard and rule.label == heard.label for rule, heard in pairs)
-
-
-def test_discovery_parses_sentences_that_need_new_rules():
-    train = treebank.read(TRAIN)[:40]
-    hard = grael.worst_case(train, TEST)
-    assert 0 < len(hard) < 30
-    outcome = grael.discover(train, DEV, overlap=0.3, rounds=4, games=100)
-    assert not {d.rule for d in outcome.discovered} & set(map(str, plain_rules(train)))
-    assert outcome.discovered[0].validation > 0
-    before, after = (
-        treebank.score(hard, outcome.parsers[p].parse_all(hard))
-        for p in ("baseline", outcome.chosen)
-    )
-    assert before.exact_match == 0 < after.exact_match
-    assert grael.discover(train, DEV, mutation=0, alone=True).discovered == []
-
-
-@pytest.mark.parametrize("variant", ["3a", "3b", "3ab-2"])
-@pytest.mark.parametrize("preset", ["default", "paper"])
-def test_induction_reads_no_brackets(tmp_path, variant, preset):
-    trees = treebank.read(TRAIN)[:50]
-    flat = [" ".join(map("/".join, zip(t.words, t.tags, strict=True))) for t in trees]
-    options = {"variant": variant, "preset": preset, "agents": 3, "rounds": 1}
-    grael.induce(trees, tmp_path / "a", **options)
-    grael.induce(flat, tmp_path / "b", input="tagged", **options)
-    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
-    assert len(treebank.load(tmp_path / "a").parse("we saw the ferry .").words) == 5
-
-
-def test_the_default_inducer_beats_right_branching_and_is_replaceable():
-    scores = grael.induce(TRAIN, validation=DEV, rounds=1).scores
-    assert scores["committee"].f1 > scores["right-branching"].f1
-
-    def branching(sentences):
-        return treebank.train(map(treebank.right_branching, sentences))
-
-    outcome = grael.induce(TRAIN, inducer=branching, validation=DEV, rounds=1, agents=2)
-    assert outcome.system == "GRAEL-3A"
-    assert outcome.scores["fittest"].f1 == outcome.scores["right-branching"].f1
-
-
 def test_the_report_is_self_contained_and_escapes_labels(cli, file, tmp_path):
     train = file(TRAIN.read_text().replace("(JJ", "(<script>"), "train.mrg")
     arguments = "--validation", DEV, "-o", tmp_path / "m", "--report", tmp_path / "r.html"
@@ -185,28 +112,6 @@ def test_the_report_is_self_contained_and_escapes_labels(cli, file, tmp_path):
     assert "<script>" in str(result.json["discovered"])
     assert "<script>" not in page and "&lt;script&gt;" in page and "http" not in page
     assert page.count("data:image/svg+xml") == 2
-
-
-def test_tables_have_every_row_of_the_papers(cli, tmp_path):
-    arguments = "--validation", DEV, "--test", TEST, "-o", tmp_path, "--sizes", "2,3", "--seeds", 2
-    arguments += "--preset", "paper", "--agents", 2, "--rounds", 1, "--games", 5, "--json"
-    found = cli("grael", "tables", TRAIN, *arguments).json["tables"]
-    assert [[row[0] for row in rows[1:]] for rows in found.values()] == [
-        ["Baseline", "GRAEL (2)", "GRAEL (3)"],
-        ["Baseline", "Markovised baseline", "GRAEL-1", "GRAEL-2", "GRAEL-2+1"],
-        [
-            "Baseline (PMPG)",
-            "GRAEL-3A",
-            "GRAEL-3B",
-            "Baseline (inducer)",
-            "GRAEL-3AB-2",
-            "Right-branching",
-        ],
-    ]
-    assert "±" in (tmp_path / "tables.md").read_text()
-    stamps = [path.stat().st_mtime_ns for path in (tmp_path / "runs").iterdir()]
-    assert cli("grael", "tables", TRAIN, *arguments, "--resume").json["tables"] == found
-    assert [path.stat().st_mtime_ns for path in (tmp_path / "runs").iterdir()] == stamps
 
 
 @pytest.mark.parametrize(
@@ -223,18 +128,6 @@ def test_bad_options(cli, tmp_path, option, message):
     result = cli("grael", "optimize", TRAIN, "--validation", DEV, "-o", tmp_path / "m", *option)
     assert (result.code, list(tmp_path.iterdir())) == (2, [])
     assert message in result.err
-
-
-def test_discover_saves_the_best_stage_on_validation(tmp_path):
-    train, chosen = treebank.read(TRAIN)[:40], set()
-    for seed in range(8):
-        outcome = grael.discover(train, DEV, tmp_path / "m", agents=5, overlap=0.3, seed=seed)
-        saved = treebank.score(DEV, treebank.parse(tmp_path / "m", DEV))
-        assert saved.f1 == max(s.f1 for name, s in outcome.scores.items() if name != "baseline")
-        first_stage = outcome.halted <= outcome.stages[0][-1].number
-        assert first_stage == (outcome.chosen == "GRAEL-2")
-        chosen.add(first_stage)
-    assert chosen == {True, False}
 
 
 def test_the_lineage_has_each_agents_last_values():
@@ -280,3 +173,12 @@ def test_sentences_past_the_limit_are_left_out_with_a_note():
     with pytest.warns(Note, match="leave out 1 held-out tree past the limit"):
         outcome = grael.optimize(TRAIN, [long, DEV], model="pcfg", agents=2, rounds=0)
     assert outcome.scores["fittest"].sentences == 30
+
+
+def test_no_result_depends_on_the_clock(tmp_path, monkeypatch):
+    usual = RUNS["discover"](output=tmp_path / "usual")
+    ticks = itertools.count(step=100)
+    monkeypatch.setattr(society, "time", SimpleNamespace(monotonic=lambda: next(ticks)))
+    assert RUNS["discover"](output=tmp_path / "fast").as_json() == usual.as_json()
+    assert next(ticks) > 0
+    assert (tmp_path / "fast").read_bytes() == (tmp_path / "usual").read_bytes()

@@ -12,6 +12,7 @@ from gramarye.grael.records import Genes
 from gramarye.grael.settings import Settings
 from gramarye.treebank.kernels.arrays import Array
 from gramarye.treebank.latent.annotation import Annotation
+from gramarye.treebank.latent.crossover import crossed
 from gramarye.treebank.latent.parser import Latent
 from gramarye.treebank.latent.split_merge import SplitMerge
 from gramarye.treebank.parser import Parser
@@ -41,7 +42,7 @@ class LatentAgents(Species):
     def _after_em(self, annotation: Annotation, tree_weights: Array, rounds: int) -> Genes:
         return {
             TREE_WEIGHTS: tree_weights,
-            **self.trainer.improved(annotation, tree_weights, rounds).state(),
+            **self.trainer.em(annotation, tree_weights, rounds).state(),
         }
 
     def cross(self, first: Genes, second: Genes, random: Generator) -> Genes:
@@ -50,7 +51,7 @@ class LatentAgents(Species):
         from_second = random.random(len(first["states"])) < 0.5
         parents = self._annotation(first), self._annotation(second)
         return self._after_em(
-            self.trainer.crossed(parents, from_second, tree_weights), tree_weights, _AFTER_BIRTH
+            crossed(self.trainer, parents, from_second, tree_weights), tree_weights, _AFTER_BIRTH
         )
 
     def listener(self, genes: Genes) -> Listener:

@@ -1,7 +1,7 @@
-"""A few floats as one value in a kernel, which the compiler maps to the processor's vectors.
+"""SIMD vectors for kernels: a few floats as one value, held in one of the processor's registers.
 
-numba vectorises only long loops, and those over states and splits are short. Nothing here checks a
-bound. After a change, delete numba's cache, which does not notice it.
+numba vectorises only long loops, and those over latent states and split points are short. Each
+function here writes LLVM code, and can be called only from a kernel. None checks a bound.
 """
 
 from collections.abc import Callable
@@ -12,6 +12,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
+#: The numbers in a vector of float32, and in one of float64.
 LANES, DOUBLES = 16, 8
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _intrinsic: Callable[[Callable[..., Any]], Any] = intrinsic
@@ -63,7 +64,7 @@ def store(typing: Any, array: Any, at: Any, value: Any) -> Any:
 
 
 @_intrinsic
-def spread(typing: Any, number: Any) -> Any:
+def broadcast(typing: Any, number: Any) -> Any:
     """A number in every lane."""
 
     def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -74,9 +75,15 @@ def spread(typing: Any, number: Any) -> Any:
 
 
 @_intrinsic
-def times(typing: Any, first: Any, second: Any) -> Any:
+def multiply(typing: Any, first: Any, second: Any) -> Any:
     """The product, lane by lane."""
     return _LANES(_LANES, _LANES), lambda _, builder, __, arguments: builder.fmul(*arguments)
+
+
+@_intrinsic
+def add(typing: Any, first: Any, second: Any) -> Any:
+    """The sum, lane by lane."""
+    return _LANES(_LANES, _LANES), lambda _, builder, __, arguments: builder.fadd(*arguments)
 
 
 @_intrinsic
@@ -91,16 +98,18 @@ def fma(typing: Any, first: Any, second: Any, third: Any) -> Any:
 
 
 def _folded(builder: Any, vector: Any, combine: Callable[[Any, Any], Any]) -> Any:
-    width = vector.type.count
-    while width := width // 2:
-        halves = (list(range(at, at + width)) for at in (0, width))
-        vector = combine(*(_shuffled(builder, vector, half) for half in halves))
+    """All the lanes combined into one number, by halving the vector again and again."""
+    width = vector.type.count // 2
+    while width:
+        low = _shuffled(builder, vector, list(range(width)))
+        high = _shuffled(builder, vector, list(range(width, 2 * width)))
+        vector, width = combine(low, high), width // 2
     return builder.extract_element(vector, ir.IntType(32)(0))
 
 
 @_intrinsic
-def products(typing: Any, first: Any, at: Any, second: Any, other: Any, best: Any) -> Any:
-    """The best or the sum of ``DOUBLES`` products of two float64 arrays, from two indices on."""
+def dot(typing: Any, first: Any, at: Any, second: Any, other: Any, best: Any) -> Any:
+    """The sum of ``DOUBLES`` products of two float64 arrays from two indices on, or the best."""
 
     def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         kind = ir.VectorType(ir.DoubleType(), DOUBLES)
@@ -113,12 +122,9 @@ def products(typing: Any, first: Any, at: Any, second: Any, other: Any, best: An
         folds = (_folded(builder, both, combine) for combine in (greater, builder.fadd))
         return builder.select(arguments[4], *folds)
 
-    fits = first == second and first.dtype == types.float64
-    return (
-        (types.float64(first, types.intp, second, types.intp, types.boolean), code)
-        if fits
-        else None
-    )
+    if first != second or first.dtype != types.float64:
+        return None
+    return types.float64(first, types.intp, second, types.intp, types.boolean), code
 
 
 @_intrinsic

@@ -1,219 +1,192 @@
-"""Inside and outside over latent states: on training trees for EM, and on forests for parsing."""
+"""Inside-outside over latent states (Matsuzaki, Miyao and Tsujii 2005).
+
+It runs on the training trees for EM, and on a sentence's forest for parsing. With states a, b and
+c, for each edge x -> y z of an item x::
+
+    inside(x, a)  += Σ over b, c of P(a -> b c) inside(y, b) inside(z, c)
+    outside(y, b) += Σ over a, c of P(a -> b c) outside(x, a) inside(z, c), and so for z
+
+A unary rule is a binary one whose left child is the *unit*: a spare last item with one state, whose
+inside score is 1. The loops over c run in SIMD vectors.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from gramarye.base.kernels import kernel, signed, unsigned
+from gramarye.base.kernels import kernel, step, unsigned
 from gramarye.treebank.kernels.arrays import SAME, WORD, Array, ParseForest
-from gramarye.treebank.kernels.simd import LANES, fma, load, spread, store, times, total
-
-#: No weight falls below this, so no tree is impossible and no float is denormal.
-_FLOOR = 1e-10
-
-
-class TensorLayout(NamedTuple):
-    """Where each rule's tensor lies in one flat array.
-
-    Its axes are the states of the parent, the left child and the right child. A unary rule has a
-    left axis of one. The last axis is padded with zeros to whole lanes.
-    """
-
-    offset: Array
-    shape: Array  # The three sizes, and the last with its padding.
-    parent: Array
-    states: Array  # Of each symbol.
-    width: int  # The most states, in whole lanes.
-
-    @classmethod
-    def of(cls, rules: Array, states: Array) -> "TensorLayout":
-        """The layout of a table's rules, for so many states of each symbol."""
-        states, (parent, left, right) = states.astype(np.int64), rules.T.astype(np.int64)
-        a, b = states[parent], np.where(right < 0, 1, states[left])
-        c = states[np.where(right < 0, left, right)]
-        padded = -(-c // LANES) * LANES
-        offset, width = np.append(0, np.cumsum(a * b * padded)), -(-states.max() // LANES) * LANES
-        return cls(offset, np.stack([a, b, c, padded], 1), parent.copy(), states, int(width))
-
-    def tensor(self, flat: Array, rule: int) -> Array:
-        """A view of one rule's tensor."""
-        a, b, c, padded = self.shape[rule].tolist()
-        return flat[self.offset[rule] : self.offset[rule + 1]].reshape(a, b, padded)[:, :, :c]
-
-    def real(self) -> Array:
-        """Which places of the flat array are no padding."""
-        rows = self.shape[:, 0] * self.shape[:, 1]
-        runs = np.repeat(
-            np.stack([self.shape[:, 2], self.shape[:, 3] - self.shape[:, 2]], 1), rows, 0
-        )
-        return np.repeat(np.tile([True, False], len(runs)), runs.ravel())
+from gramarye.treebank.kernels.forest import child_logs, edge_parts
+from gramarye.treebank.kernels.simd import LANES, add, broadcast, fma, load, multiply, store, total
+from gramarye.treebank.latent.tensors import TensorLayout
 
 
-def zeros(size: int) -> Array:
-    """A flat array whose lanes do not straddle cache lines."""
-    room = np.zeros(size + LANES, np.float32)
-    return room[-room.ctypes.data // 4 % LANES :][:size]
+class InsideScores(NamedTuple):
+    """Scores that are rescaled at each item, so that nothing underflows."""
+
+    states: Array  # For each item, summing to 1.
+    factors: Array  # For each edge: the scale of its children, over that of its item.
 
 
 @kernel
-def state_totals(layout: TensorLayout, counts: Array) -> Array:
-    """How often each state of each symbol is a parent."""
-    totals = np.zeros((len(layout.states), layout.width))
-    for rule in range(len(layout.parent)):
-        block = layout.shape[rule, 1] * layout.shape[rule, 3]
-        for a in range(layout.shape[rule, 0]):
-            summed, start = spread(0), layout.offset[rule] + a * block
-            for at in range(start, start + block, LANES):
-                summed = fma(load(counts, at), spread(1), summed)
-            totals[layout.parent[rule], a] += total(summed)
-    return totals
-
-
-@kernel
-def estimate(layout: TensorLayout, counts: Array, share: float, prior: float, out: Array) -> None:
-    """Rule probabilities from counts, smoothed towards those of the parent's other states.
-
-    The others get a fixed ``share``, and count for ``prior`` more sightings.
-    """
-    totals, floor = state_totals(layout, counts), np.zeros(2 * layout.width, np.float32)
-    floor[: layout.width] = _FLOOR
-    own, others = np.empty(totals.shape, np.float32), np.empty(totals.shape, np.float32)
-    for symbol in range(len(totals)):
-        whole = max(totals[symbol].sum(), 1e-10)
-        for a in range(layout.width):
-            own[symbol, a] = (1 - share) / (totals[symbol, a] + prior)
-            others[symbol, a] = (1 - own[symbol, a] * totals[symbol, a]) / whole
-    for rule in range(len(layout.parent)):
-        size_a, size_b, size_c, padded = layout.shape[rule]
-        parent, block = layout.parent[rule], size_b * padded
-        for b in range(size_b):
-            for c in range(0, padded, LANES):
-                start, summed = layout.offset[rule] + b * padded + c, spread(0)
-                least = load(floor, layout.width - size_c + c)
-                for a in range(size_a):
-                    summed = fma(load(counts, start + a * block), spread(1), summed)
-                for a in range(size_a):
-                    smooth = fma(summed, spread(others[parent, a]), least)
-                    at = start + a * block
-                    store(out, at, fma(load(counts, at), spread(own[parent, a]), smooth))
-
-
-@kernel
-def inside(
+def inside_scores(
     forest: ParseForest, layout: TensorLayout, weights: Array, words: Array
-) -> tuple[Array, Array, Array]:
-    """Each item's states, summing to 1; the log of their real sum; and each edge's scale factor.
-
-    ``words`` has a row for each token. The last row of states is the left side of unary rules.
-    """
-    edges, offset, shape, width = forest.edges, layout.offset, layout.shape, layout.width
-    unit = len(forest.items)
-    inner, logs = np.zeros((unit + 1, width), np.float32), np.zeros(unit + 1)
-    inner[unit, 0] = 1
+) -> InsideScores:
+    """The inside pass. ``words`` has a row for each token."""
+    edges, unit = forest.edges, len(forest.items)
+    inside, log_scales = np.zeros((unit + 1, layout.width), np.float32), np.zeros(unit + 1)
+    inside[unit, 0] = 1
     factors, first = np.zeros(len(edges)), 0
     while first < len(edges):
-        item, last, largest = edges[first, 0], first, -np.inf
-        while last < len(edges) and edges[last, 0] == item:
-            if edges[last, 1] != WORD:
-                factors[last] = logs[edges[last, 2]] + logs[edges[last, 3]]
-            largest = max(largest, factors[last])
-            last += 1
-        for e in range(first, last):
-            rule, left, right = edges[e, 1], signed(edges[e, 2]), signed(edges[e, 3])
-            factors[e] = 1.0 if factors[e] == largest else np.exp(factors[e] - largest)
-            factor = np.float32(factors[e])
-            if rule < 0:
-                for c in range(0, width, LANES):
-                    at = item * width + c
-                    row = (
-                        load(words, left * width + c)
-                        if rule == WORD
-                        else load(inner, left * width + c)
-                    )
-                    store(inner, at, fma(row, spread(factor), load(inner, at)))
-                continue
-            if right < 0:
-                left, right = unit, left
-            size_a, size_b, padded = shape[rule, 0], shape[rule, 1], shape[rule, 3]
-            for c in range(0, padded, LANES):
-                rights, at = times(load(inner, right * width + c), spread(factor)), offset[rule] + c
-                for a in range(size_a):
-                    summed = spread(0)
-                    for b in range(size_b):
-                        summed = fma(spread(inner[unsigned(left), b]), load(weights, at), summed)
-                        at += padded
-                    inner[unsigned(item), a] += total(times(summed, rights))
-        whole = 1e-37
-        for c in range(0, width, LANES):
-            whole += total(load(inner, item * width + c))
-        for at in range(item * width, (item + 1) * width, LANES):
-            store(inner, at, times(load(inner, at), spread(1 / whole)))
-        for e in range(first, last):
-            factors[e] /= whole
-        logs[item], first = largest + np.log(whole), last
-    return inner, logs, factors
+        stop, largest = child_logs(edges, first, log_scales, factors)
+        for edge in range(first, stop):
+            item, rule, left, right = edge_parts(edges, edge)
+            factors[edge] = 1.0 if factors[edge] == largest else np.exp(factors[edge] - largest)
+            factor = np.float32(factors[edge])
+            if rule == WORD:
+                _add_row(inside, item, words, left, factor)
+            elif rule == SAME:
+                _add_row(inside, item, inside, left, factor)
+            else:
+                if right < 0:
+                    left, right = unit, left
+                _inside_of_rule(layout, weights, inside, (item, rule, left, right), factor)
+        whole = _normalise_row(inside, edges[first, 0])
+        for edge in range(first, stop):
+            factors[edge] /= whole
+        log_scales[edges[first, 0]] = largest + np.log(whole)
+        first = stop
+    return InsideScores(inside, factors)
+
+
+@step
+def _add_row(target: Array, row: int, source: Array, source_row: int, factor: np.float32) -> None:
+    width = target.shape[1]
+    for c in range(0, width, LANES):
+        at, added = row * width + c, load(source, source_row * width + c)
+        store(target, at, fma(added, broadcast(factor), load(target, at)))
+
+
+@step
+def _normalise_row(scores: Array, row: int) -> float:
+    """Make a row sum to 1. Gives its sum before."""
+    width, whole = scores.shape[1], 1e-37
+    for at in range(row * width, (row + 1) * width, LANES):
+        whole += total(load(scores, at))
+    for at in range(row * width, (row + 1) * width, LANES):
+        store(scores, at, multiply(load(scores, at), broadcast(1 / whole)))
+    return whole
+
+
+@step
+def _inside_of_rule(
+    layout: TensorLayout,
+    weights: Array,
+    inside: Array,
+    edge: tuple[int, int, int, int],
+    factor: np.float32,
+) -> None:
+    item, rule, left, right = edge
+    size_a, size_b, padded = layout.shape[rule, 0], layout.shape[rule, 1], layout.shape[rule, 3]
+    for c in range(0, padded, LANES):
+        rights = multiply(load(inside, right * layout.width + c), broadcast(factor))
+        at = layout.offset[rule] + c
+        for a in range(size_a):
+            over_b = broadcast(0)
+            for b in range(size_b):
+                over_b = fma(broadcast(inside[unsigned(left), b]), load(weights, at), over_b)
+                at += padded
+            inside[unsigned(item), a] += total(multiply(over_b, rights))
 
 
 @kernel
-def outside(
+def outside_scores(
     forest: ParseForest,
     layout: TensorLayout,
     weights: Array,
-    inner: Array,
-    factors: Array,
+    scores: InsideScores,
     roots: Array,
-    counts: Array,
+    rule_counts: Array,
     word_counts: Array,
 ) -> tuple[Array, Array]:
     """Each item's outside scores, and each edge's posterior. ``roots`` weighs each item as a root.
 
     Inside times outside is a state's posterior. Unless they are empty, the expected counts of the
-    rules and the tokens are added to ``counts`` and ``word_counts``.
+    rules and the tokens are added to ``rule_counts`` and ``word_counts``: the E-step.
     """
-    edges, offset, shape, width = forest.edges, layout.offset, layout.shape, layout.width
-    unit, counting = len(forest.items), len(counts) > 0
-    outer, posteriors = np.zeros(inner.shape, np.float32), np.zeros(len(edges))
-    outer[:unit, 0] = roots
-    for e in range(len(edges) - 1, -1, -1):
-        item, rule, left, right = (
-            edges[e, 0],
-            edges[e, 1],
-            signed(edges[e, 2]),
-            signed(edges[e, 3]),
-        )
-        factor, posterior = np.float32(min(factors[e], 1e30)), np.float32(0)
-        if rule < 0:
-            for c in range(0, width, LANES):
-                around, at = times(load(outer, item * width + c), spread(factor)), left * width + c
-                if rule == SAME:
-                    store(outer, at, fma(around, spread(1), load(outer, at)))
-                    posterior += total(times(around, load(inner, at)))
-                    continue
-                share = times(load(outer, item * width + c), load(inner, item * width + c))
-                posterior += total(share)
+    edges, inside, unit = forest.edges, scores.states, len(forest.items)
+    outside, posteriors = np.zeros(inside.shape, np.float32), np.zeros(len(edges))
+    outside[:unit, 0] = roots
+    for edge in range(len(edges) - 1, -1, -1):
+        item, rule, left, right = edge_parts(edges, edge)
+        factor = np.float32(min(scores.factors[edge], 1e30))
+        if rule == WORD:
+            posteriors[edge] = _outside_of_word(inside, outside, item, left, word_counts)
+        elif rule == SAME:
+            posteriors[edge] = _outside_of_same(inside, outside, item, left, factor)
+        else:
+            if right < 0:
+                left, right = unit, left
+            posteriors[edge] = _outside_of_rule(
+                layout, weights, inside, outside, (item, rule, left, right), factor, rule_counts
+            )
+    return outside, posteriors
+
+
+@step
+def _outside_of_word(
+    inside: Array, outside: Array, item: int, token: int, counts: Array
+) -> np.float32:
+    """Count a token's states. Like the two steps below, it gives the edge's posterior."""
+    width, posterior = inside.shape[1], np.float32(0)
+    for c in range(0, width, LANES):
+        states = multiply(load(outside, item * width + c), load(inside, item * width + c))
+        posterior += total(states)
+        if len(counts):
+            store(counts, token * width + c, add(states, load(counts, token * width + c)))
+    return posterior
+
+
+@step
+def _outside_of_same(
+    inside: Array, outside: Array, item: int, child: int, factor: np.float32
+) -> np.float32:
+    width, posterior = inside.shape[1], np.float32(0)
+    for c in range(0, width, LANES):
+        passed, at = multiply(load(outside, item * width + c), broadcast(factor)), child * width + c
+        store(outside, at, add(passed, load(outside, at)))
+        posterior += total(multiply(passed, load(inside, at)))
+    return posterior
+
+
+@step
+def _outside_of_rule(
+    layout: TensorLayout,
+    weights: Array,
+    inside: Array,
+    outside: Array,
+    edge: tuple[int, int, int, int],
+    factor: np.float32,
+    counts: Array,
+) -> np.float32:
+    item, rule, left, right = edge
+    size_a, size_b, padded = layout.shape[rule, 0], layout.shape[rule, 1], layout.shape[rule, 3]
+    counting, posterior = len(counts) > 0, np.float32(0)
+    for c in range(0, padded, LANES):
+        right_at = right * layout.width + c
+        rights, over_a_b = multiply(load(inside, right_at), broadcast(factor)), broadcast(0)
+        for b in range(size_b):
+            at, over_a = layout.offset[rule] + b * padded + c, broadcast(0)
+            left_score = broadcast(inside[unsigned(left), b])
+            children = multiply(left_score, rights)
+            for a in range(size_a):
+                above, weight = broadcast(outside[unsigned(item), a]), load(weights, at)
+                over_a = fma(above, weight, over_a)
                 if counting:
-                    store(word_counts, at, fma(share, spread(1), load(word_counts, at)))
-            posteriors[e] = posterior
-            continue
-        if right < 0:
-            left, right = unit, left
-        size_a, size_b, padded = shape[rule, 0], shape[rule, 1], shape[rule, 3]
-        for c in range(0, padded, LANES):
-            rights, around = times(load(inner, right * width + c), spread(factor)), spread(0)
-            for b in range(size_b):
-                at, summed = offset[rule] + b * padded + c, spread(0)
-                lefts = spread(inner[unsigned(left), b])
-                both = times(lefts, rights)
-                for a in range(size_a):
-                    above, weight = spread(outer[unsigned(item), a]), load(weights, at)
-                    summed = fma(above, weight, summed)
-                    if counting:
-                        store(counts, at, fma(times(above, both), weight, load(counts, at)))
-                    at += size_b * padded
-                outer[unsigned(left), b] += total(times(summed, rights))
-                around = fma(lefts, summed, around)
-            posterior += total(times(around, rights))
-            at = right * width + c
-            store(outer, at, fma(around, spread(factor), load(outer, at)))
-        posteriors[e] = posterior
-    return outer, posteriors
+                    store(counts, at, fma(multiply(above, children), weight, load(counts, at)))
+                at += size_b * padded
+            outside[unsigned(left), b] += total(multiply(over_a, rights))
+            over_a_b = fma(left_score, over_a, over_a_b)
+        posterior += total(multiply(over_a_b, rights))
+        store(outside, right_at, fma(over_a_b, broadcast(factor), load(outside, right_at)))
+    return posterior

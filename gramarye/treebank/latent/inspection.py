@@ -1,5 +1,6 @@
-"""What the states of a latent grammar have come to stand for."""
+"""Inspecting a latent grammar: the words and rules that each state has come to stand for."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from heapq import nlargest
 
@@ -57,20 +58,22 @@ def inspect(
     symbols = [(s, n) for n, s in enumerate(grammar.table.symbols) if label in (None, s.label)]
     if not symbols:
         raise InputError(f"the grammar has no label {quoted(str(label))}")
-    often, found = annotation.frequencies(), []
+    frequencies, found = annotation.frequencies(), []
     for _, symbol in sorted(symbols):
         entries = np.flatnonzero(grammar.lexicon.symbols == symbol)
         spellings = [grammar.lexicon.words[entry] for entry in entries.tolist()]
         for state in range(annotation.layout.states[symbol]):
-            count = often[symbol, state].item()
-            seen = zip(spellings, annotation.words[entries, state].tolist(), strict=True)
-            words, rules = (
-                [
-                    (text, n / count)
-                    for text, n in nlargest(top, items, lambda x: x[1])
-                    if n > count / 1000
-                ]
-                for items in (seen, _rules(annotation, symbol, state, top))
-            )
+            count = frequencies[symbol, state].item()
+            word_counts = zip(spellings, annotation.words[entries, state].tolist(), strict=True)
+            words = _likeliest(word_counts, count, top)
+            rules = _likeliest(_rules(annotation, symbol, state, top), count, top)
             found.append(LatentState(_name(annotation, symbol, state), count, words, rules))
     return found
+
+
+def _likeliest(
+    counts: Iterable[tuple[str, float]], whole: float, top: int
+) -> list[tuple[str, float]]:
+    """The commonest, each with its share. Those below a thousandth are left out."""
+    commonest = nlargest(top, counts, key=lambda each: each[1])
+    return [(text, count / whole) for text, count in commonest if count > whole / 1000]

@@ -10,8 +10,9 @@ from gramarye.treebank.archive import Stored, check_fit
 from gramarye.treebank.binarisation import Binarisation
 from gramarye.treebank.kernels.arrays import Array, TagLattice
 from gramarye.treebank.kernels.forest import pruned
-from gramarye.treebank.latent.annotation import Annotation, WordClasses
+from gramarye.treebank.latent.annotation import Annotation
 from gramarye.treebank.latent.split_merge import SplitMerge
+from gramarye.treebank.latent.word_classes import WordClasses
 from gramarye.treebank.pcfg.parser import Pcfg
 from gramarye.treebank.reranker import Reranker, ScoredForest
 from gramarye.treebank.sentences import InputSentence

@@ -1,29 +1,28 @@
-"""Learning latent annotations by split, EM and merge (Petrov and others, 2006)."""
+"""Learning a latent annotation by split, EM and merge (Petrov and others 2006)."""
 
 from bisect import bisect
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.random import Generator
 
 from gramarye.base.deadline import time_left
 from gramarye.base.progress import track
-from gramarye.treebank.kernels.arrays import Array, ParseForest, grouped
-from gramarye.treebank.latent import inside_outside
-from gramarye.treebank.latent.annotation import Annotation, Smoothing, WordClasses
-from gramarye.treebank.latent.inside_outside import TensorLayout
+from gramarye.treebank.kernels.arrays import Array
+from gramarye.treebank.latent.annotation import Annotation
+from gramarye.treebank.latent.inside_outside import inside_scores, outside_scores
+from gramarye.treebank.latent.smoothing import Smoothing
+from gramarye.treebank.latent.word_classes import WordClasses
 from gramarye.treebank.pcfg.binarised import BinarisedTreebank
 
 #: Trees in one pass, so that their scores stay in the processor's cache.
 _CHUNK = 64
 #: Rounds of EM after a split, after a merge and at the end; and the noise that a split adds.
-_SPLIT, _MERGE, _FINAL, _NOISE = 25, 10, 10, 0.3
+_AFTER_SPLIT, _AFTER_MERGE, _AT_END, _NOISE = 25, 10, 10, 0.3
 #: Full smoothing would pull the halves of a split together again before they could differ.
-_LOOSE = Smoothing(rules=1.0, word_share=0.02)
-
-
-def cycles_for(bank: BinarisedTreebank) -> int:
-    """The cycles that a treebank's number of words can feed."""
-    return 2 + bisect((2_000, 20_000, 400_000), bank.grammar.lexicon.counts.sum())
+_LOOSE = Smoothing(rule_prior=1.0, word_share=0.02)
+#: A treebank can feed two cycles, and one more from each of these numbers of words on.
+_WORDS_FOR_A_CYCLE = (2_000, 20_000, 400_000)
 
 
 class SplitMerge:
@@ -36,28 +35,26 @@ class SplitMerge:
             (at, bank.forest(at, min(size, at + _CHUNK))) for at in range(0, size, _CHUNK)
         ]
 
-    def _empty(self, layout: TensorLayout) -> Annotation:
-        words = np.zeros((len(self.classes.of_entry), layout.width), np.float32)
-        return Annotation(self.classes, layout, inside_outside.zeros(layout.offset[-1]), words)
-
-    def _passes(
-        self, old: Annotation, tree_weights: Array, new: Annotation
-    ) -> Iterator[tuple[ParseForest, Array, Array]]:
-        """Add the expected counts to ``new``, giving each chunk's inside and outside scores."""
-        words = old.affinities[self.classes.of_entry]
-        for at, forest in self._chunks:
-            time_left()
-            ends = self.bank.first[at + 1 : at + 1 + _CHUNK] - self.bank.first[at] - 1
-            roots = np.zeros(len(forest.items))
-            roots[ends] = tree_weights[at : at + _CHUNK]
-            arguments = forest, old.layout, old.weights
-            inner, _, factors = inside_outside.inside(*arguments, words)
-            outer, _ = inside_outside.outside(
-                *arguments, inner, factors, roots, new.counts, new.words.reshape(-1)
+    def trained(self, tree_weights: Array, cycles: int | None, random: Generator) -> Annotation:
+        """From one state a symbol, through cycles of split and merge."""
+        if cycles is None:
+            cycles = 2 + bisect(_WORDS_FOR_A_CYCLE, self.bank.grammar.lexicon.counts.sum())
+        annotation = self.unsplit(tree_weights)
+        for _ in track(range(cycles), "Splitting and merging"):
+            annotation = self.em(
+                split_states(annotation, random), tree_weights, _AFTER_SPLIT, _LOOSE
             )
-            yield forest, inner[:-1], outer[:-1]
+            annotation = self.em(self.merged(annotation, tree_weights), tree_weights, _AFTER_MERGE)
+        return self.em(annotation, tree_weights, _AT_END)
 
-    def improved(
+    def unsplit(self, tree_weights: Array) -> Annotation:
+        """One state for each symbol."""
+        symbols = len(self.bank.grammar.table.symbols)
+        annotation = Annotation.empty(self.classes, np.ones(symbols, int))
+        annotation.counts[annotation.layout.offset[:-1]] = 1
+        return self.em(annotation, tree_weights, 1)
+
+    def em(
         self,
         annotation: Annotation,
         tree_weights: Array,
@@ -66,92 +63,76 @@ class SplitMerge:
     ) -> Annotation:
         """After some rounds of EM, perhaps under another smoothing than it parses with."""
         for _ in range(rounds):
-            old, annotation = annotation, self._empty(annotation.layout)
+            old, annotation = annotation, Annotation(self.classes, annotation.layout)
             if smoothing:
                 old.smoothing = smoothing
-            for _ in self._passes(old, tree_weights, annotation):
+            for _ in self.node_scores(old, tree_weights, count_into=annotation):
                 pass
         return annotation
 
-    def plain(self, tree_weights: Array) -> Annotation:
-        """One state for each symbol."""
-        table = self.bank.grammar.table
-        layout = TensorLayout.of(table.array, np.ones(len(table.symbols), int))
-        annotation = self._empty(layout)
-        annotation.counts[layout.offset[:-1]] = 1
-        return self.improved(annotation, tree_weights, 1)
+    def node_scores(
+        self, annotation: Annotation, tree_weights: Array, count_into: Annotation | None = None
+    ) -> Iterator[tuple[Array, Array, Array]]:
+        """The symbols, inside scores and outside scores of the treebank's nodes, chunk by chunk.
 
-    def split(self, annotation: Annotation, random: np.random.Generator) -> Annotation:
-        """Each state as two, with a little noise to tell them apart. The root stays whole."""
-        maps = [np.eye(n, dtype="f").repeat(2, 1) / 2 for n in annotation.layout.states]
-        halves = annotation.mapped([np.ones((1, 1), "f"), *maps[1:]])
-        for counts in (halves.counts, halves.words):
-            counts *= 1 + _NOISE * (2 * random.random(counts.shape, np.float32) - 1)
-        return halves
+        On the way, the expected counts are added to ``count_into``.
+        """
+        layout, weights, first = annotation.layout, annotation.weights, self.bank.first
+        words = annotation.affinities[self.classes.of_entry]
+        target = count_into or Annotation(self.classes, layout)
+        for at, forest in self._chunks:
+            time_left()
+            roots = np.zeros(len(forest.items))
+            last_nodes = first[at + 1 : at + 1 + _CHUNK] - first[at] - 1
+            roots[last_nodes] = tree_weights[at : at + _CHUNK]
+            inside = inside_scores(forest, layout, weights, words)
+            outside, _ = outside_scores(
+                forest, layout, weights, inside, roots, target.counts, target.words.reshape(-1)
+            )
+            yield forest.items[:, 0], inside.states[:-1], outside[:-1]
+
+    def merge_losses(self, annotation: Annotation, tree_weights: Array) -> Array:
+        """For each symbol's pairs of states 2p and 2p + 1, the log likelihood that a merge loses.
+
+        It is estimated one node at a time, where a merged state has::
+
+            inside  = the mean of the two inside scores, weighed by the states' frequencies
+            outside = the sum of the two outside scores
+        """
+        frequency = annotation.frequencies() + 1e-30
+        even, odd = np.s_[..., 0::2], np.s_[..., 1::2]
+        even_share = (frequency[even] / (frequency[even] + frequency[odd])).astype(np.float32)
+        losses = np.zeros((len(frequency), frequency.shape[1] // 2))
+        for symbols, inside, outside in self.node_scores(annotation, tree_weights):
+            posterior, share = inside * outside, even_share[symbols]
+            weight = posterior.sum(1, keepdims=True) + 1e-30
+            merged_inside = share * inside[even] + (1 - share) * inside[odd]
+            change = (
+                merged_inside * (outside[even] + outside[odd]) - posterior[even] - posterior[odd]
+            )
+            lost = -weight * np.log1p(np.maximum(change / weight, -1 + 1e-6))
+            for pair in range(losses.shape[1]):
+                losses[:, pair] += np.bincount(symbols, lost[:, pair], len(losses))
+        return losses
 
     def merged(self, annotation: Annotation, tree_weights: Array) -> Annotation:
         """Undo the half of the last splits whose loss costs the trees least likelihood."""
-        states, often = annotation.layout.states, annotation.frequencies() + 1e-30
-        first = (often[:, ::2] / (often[:, ::2] + often[:, 1::2])).astype(np.float32)
-        loss: Array = np.zeros(first.shape)
-        for forest, inner, outer in self._passes(
-            annotation, tree_weights, self._empty(annotation.layout)
-        ):
-            symbols, both = forest.items[:, 0], inner * outer
-            share, weight = first[symbols], both.sum(1, keepdims=True) + 1e-30
-            mixed = share * inner[:, ::2] + (1 - share) * inner[:, 1::2]
-            change = mixed * (outer[:, ::2] + outer[:, 1::2]) - both[:, ::2] - both[:, 1::2]
-            lost = -weight * np.log1p(np.maximum(change / weight, -1 + 1e-6))
-            for pair in range(loss.shape[1]):
-                loss[:, pair] += np.bincount(symbols, lost[:, pair], len(loss))
-        pairs = np.arange(loss.shape[1]) < states[:, None] // 2
-        apart = pairs & (loss > np.median(loss[pairs]))
+        states, losses = annotation.layout.states, self.merge_losses(annotation, tree_weights)
+        is_pair = np.arange(losses.shape[1]) < states[:, None] // 2
+        stay_apart = is_pair & (losses > np.median(losses[is_pair]))
         maps = []
-        for count, kept in zip(states, apart, strict=True):
-            new = np.cumsum([s % 2 == 0 or kept[s // 2] for s in range(count)]) - 1
-            maps.append(np.eye(new[-1] + 1, dtype="f")[new])
-        return annotation.mapped(maps)
+        for count, apart in zip(states, stay_apart, strict=True):
+            starts_new_state = [state % 2 == 0 or apart[state // 2] for state in range(count)]
+            new_state = np.cumsum(starts_new_state) - 1
+            maps.append(np.eye(new_state[-1] + 1, dtype=np.float32)[new_state])
+        return annotation.regrouped(maps)
 
-    def trained(
-        self, tree_weights: Array, cycles: int | None, random: np.random.Generator
-    ) -> Annotation:
-        """From one state a symbol, through cycles of split and merge."""
-        if cycles is None:
-            cycles = cycles_for(self.bank)
-        annotation = self.plain(tree_weights)
-        for _ in track(range(cycles), "Splitting and merging"):
-            annotation = self.improved(self.split(annotation, random), tree_weights, _SPLIT, _LOOSE)
-            annotation = self.improved(self.merged(annotation, tree_weights), tree_weights, _MERGE)
-        return self.improved(annotation, tree_weights, _FINAL)
 
-    def crossed(
-        self, parents: tuple[Annotation, Annotation], second: Array, tree_weights: Array
-    ) -> Annotation:
-        """A grammar whose symbols take their states from one parent, or if marked the second.
-
-        Each node of the treebank gets the states that its symbol's parent gives it, and the rules
-        between them are counted afresh.
-        """
-        table = self.bank.grammar.table
-        states = np.where(second, parents[1].layout.states, parents[0].layout.states)
-        child = self._empty(layout := TensorLayout.of(table.array, states))
-        forest, once = self.bank.forest(0, len(tree_weights)), np.ones(len(tree_weights))
-        chances = np.zeros((len(forest.items) + 1, layout.width), np.float32)
-        chances[-1, 0] = 1
-        for parent, taken in zip(parents, (~second, second), strict=True):
-            at, width = 0, min(layout.width, parent.layout.width)
-            for part, inner, outer in self._passes(parent, once, self._empty(parent.layout)):
-                own = np.flatnonzero(taken[part.items[:, 0]])
-                chances[at + own, :width] = (inner[own] * outer[own])[:, :width]
-                at += len(inner)
-        _, rules, left, right = forest.edges.T
-        weighted = chances[:-1] * self.bank.by_node(tree_weights)[:, None].astype(np.float32)
-        order, start = grouped(rules, len(table.rules))
-        np.add.at(child.words, left[order[: start[0]]], weighted[order[: start[0]]])
-        left, right = np.where(right < 0, -1, left), np.where(right < 0, left, right)
-        for rule, (a, b, c, _) in enumerate(layout.shape.tolist()):
-            nodes = order[start[rule] : start[rule + 1]]
-            pairs = chances[left[nodes], :b, None] * chances[right[nodes], None, :c]
-            summed = np.einsum("na,nbc->abc", weighted[nodes, :a], pairs)
-            layout.tensor(child.counts, rule)[:] = summed
-        return child
+def split_states(annotation: Annotation, random: Generator) -> Annotation:
+    """Each state as two halves, with a little noise to tell them apart. The root stays whole."""
+    maps = [np.eye(n, dtype=np.float32).repeat(2, axis=1) / 2 for n in annotation.layout.states]
+    maps[0] = np.ones((1, 1), np.float32)
+    halves = annotation.regrouped(maps)
+    for counts in (halves.counts, halves.words):
+        counts *= 1 + _NOISE * (2 * random.random(counts.shape, np.float32) - 1)
+    return halves

@@ -1,4 +1,7 @@
-"""The probability of a word under a tag, for known words and for unknown ones."""
+"""The word model of a grammar: the probability of a word under a tag, known or unknown.
+
+An unknown word is tagged by its shape and endings, with successive abstraction as in Brants (2000).
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -14,17 +17,22 @@ from gramarye.treebank.sentences import InputSentence
 
 #: Unknown words are taken to behave like words seen at most this often.
 _RARE = 10
+_LONGEST_ENDING = 4
 #: How many sightings a word's form counts for, and a shorter ending against a longer.
-_FORM, _SHORTER = 0.3, 4.0
+_FORM_PRIOR, _SHORTER = 0.3, 4.0
 #: A tag this much less likely than a word's best is not tried.
 _UNLIKELY = 1e-4
 _CACHED = 100_000
+#: The class of all rare words. A form is a shape and an ending, and no ending is a space.
+_ANY_FORM = ("", " ")
 
 
-def shape(word: str) -> str:
+def word_shape(word: str) -> str:
     """What can be told from a word without its ending, in any script."""
     if word.isalpha():
-        return "A" if word.isupper() else "Aa" if word[0].isupper() else "a"
+        if word.isupper():
+            return "A"
+        return "Aa" if word[0].isupper() else "a"
     marks = (
         any(map(str.isdigit, word)),
         any(map(str.isalpha, word)),
@@ -36,8 +44,9 @@ def shape(word: str) -> str:
 
 def _forms(word: str) -> list[tuple[str, str]]:
     """Ever narrower classes of a word."""
-    kind, lower = shape(word), word.lower()
-    return [(kind, lower[len(lower) - size :]) for size in range(min(4, len(lower) - 1) + 1)]
+    shape, lower = word_shape(word), word.lower()
+    longest = min(_LONGEST_ENDING, len(lower) - 1)
+    return [(shape, lower[len(lower) - size :]) for size in range(longest + 1)]
 
 
 class WordModel:
@@ -53,6 +62,7 @@ class WordModel:
         self.words, self.symbols, self.counts = words, symbols, counts
         self.tags = {s.label: n for n, s in enumerate(table.symbols) if s.kind == TAG}
         self._tag_symbols = np.array(list(self.tags.values()))
+        #: For each entry, its tag's place among the tags.
         self._columns = np.searchsorted(self._tag_symbols, symbols)
         self._totals = np.maximum(np.bincount(self._columns, counts, len(self.tags)), 1)
         self.probabilities = counts / self._totals[self._columns]
@@ -71,20 +81,20 @@ class WordModel:
         entries, counts = defaultdict[tuple[str, str], list[int]](list), self.counts.tolist()
         for word, own in self._by_word.items():
             if sum([counts[entry] for entry in own]) <= _RARE:
-                for form in [("", " "), *_forms(word)]:
+                for form in [_ANY_FORM, *_forms(word)]:
                     entries[form] += own
         return dict(entries)
 
     @cached_property
     def _form_tags(self) -> dict[tuple[str, str], Array]:
         """A cache of the tags' distribution in each class of words."""
-        seen = np.bincount(self._columns[self._by_form.get(("", " "), [])], None, len(self.tags))
+        seen = np.bincount(self._columns[self._by_form.get(_ANY_FORM, [])], None, len(self.tags))
         odds = seen + 0.1 * np.bincount(self._columns, None, len(self.tags)) + 1e-3
-        return {("", " "): odds / odds.sum()}
+        return {_ANY_FORM: odds / odds.sum()}
 
     def _guess(self, word: str) -> Array:
         """The tags' distribution, judged by the word's form and its lower-case twin."""
-        guess = self._form_tags["", " "]
+        guess = self._form_tags[_ANY_FORM]
         for form in _forms(word):
             if form not in self._by_form:
                 break
@@ -98,13 +108,17 @@ class WordModel:
         return guess
 
     def _choices(self, word: str, tag: int) -> tuple[list[int], list[float]]:
+        """The tags to try for a word, and its probability under each. A tag of -1 is any."""
         if (entry := self.entries.get((word, tag))) is not None:
             return [tag], [self.probabilities[entry]]
         own = self._by_word.get(word, [])
-        counts = self._guess(word) * _FORM
+        counts = self._guess(word) * _FORM_PRIOR
         counts[self._columns[own]] = self.counts[own]
-        likely = self._tag_symbols == tag if tag >= 0 else counts > _UNLIKELY * counts.max()
-        likely[self._columns[own]] = tag < 0
+        if tag >= 0:
+            likely = self._tag_symbols == tag
+        else:
+            likely = counts > _UNLIKELY * counts.max()
+            likely[self._columns[own]] = True
         return self._tag_symbols[likely].tolist(), (counts / self._totals)[likely].tolist()
 
     def tokens(self, sentence: InputSentence) -> TagLattice:
@@ -115,7 +129,9 @@ class WordModel:
         cache, tags = self._cache, sentence.tags or ("",) * len(sentence.words)
         for word, tag in zip(sentence.words, tags, strict=True):
             key = word, self.tags.get(tag, -1)
-            choices = cache.get(key) or cache.setdefault(key, self._choices(*key))
+            choices = cache.get(key)
+            if choices is None:
+                choices = cache[key] = self._choices(*key)
             symbols += choices[0]
             probabilities += choices[1]
             first.append(len(symbols))

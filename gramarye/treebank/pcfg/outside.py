@@ -1,233 +1,232 @@
-"""Reading a filled chart from the top down: best trees, fallback pieces, and the outside pass."""
+"""The outside pass (Baker 1979; Lari and Young 1990), which turns a chart of sums into a forest.
+
+A span takes at most one unary rule, so it has two layers of items. A *lower* item is built by a
+binary rule or a word. An *upper* item is a child of a binary rule, and is built from a lower item
+by a unary rule or by SAME. From the longest span down::
+
+    outside(root)            = 1 / value(root)
+    outside(lower B, i, j)   = outside(upper B, i, j) + Σ outside(upper A, i, j) P(A -> B)
+    outside(upper B, i, k)  += outside(lower A, i, j) P(A -> B C) value(C, k, j), and so for C
+
+An edge's posterior is its item's outside score times the edge's value. Only edges with a posterior
+above a threshold are followed, so most of the chart is never visited.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from gramarye.base.kernels import kernel, signed
-from gramarye.treebank.kernels.arrays import (
-    SAME,
-    WORD,
-    Array,
-    BinaryRules,
-    ParseForest,
-    TagLattice,
-    UnaryRules,
+from gramarye.base.kernels import kernel, signed, step
+from gramarye.treebank.kernels.arrays import SAME, WORD, Array, ParseForest, TagLattice
+from gramarye.treebank.pcfg.chart import (
+    ROW,
+    ChartGrammar,
+    ChartItem,
+    CkyChart,
+    binary_edges,
+    edge_buffer,
+    item_value,
 )
-from gramarye.treebank.pcfg.cky import HIGH, LOW, ROW, CkyChart
+
+
+class _Items(NamedTuple):
+    """The items that have been reached, by number, in arrays with room for more."""
+
+    spans: Array  # Symbol, start and end.
+    outside: Array  # Of an upper item.
+    counts: Array  # Of a lower item: the expected number of nodes with its symbol and span.
+    #: The upper items of one span are a linked list: the latest, and for each the one before it.
+    earlier: Array
+    latest: Array
+    #: For each place in the chart, the number of its upper item, or 0.
+    numbers: Array
+
+
+class _Span(NamedTuple):
+    """The arrays that are used again for each span."""
+
+    #: The ways down from its upper items: the item, a rule or SAME, and the symbol below.
+    ways: Array
+    way_outside: Array
+    reached: Array  # The symbols that they lead to.
+    #: For each such symbol: the number of its lower item, and that item's scores.
+    lower: Array
+    outside: Array
+    inside: Array
 
 
 @kernel
-def _value(values: Array, ending: Array, symbol: int, i: int, j: int) -> float:
-    return 0.0 if ending[j, symbol, HIGH] < i else values[ending[j, symbol, ROW] + i]
-
-
-@kernel
-def value(chart: CkyChart, symbol: int, i: int, j: int) -> float:
-    """A symbol's rescaled value over a span."""
-    return _value(chart.values, chart.ending, symbol, i, j)
-
-
-@kernel
-def _splits(
-    chart: CkyChart,
-    index: BinaryRules,
-    counts: Array,
-    item: tuple[int, int, int],
-    least: float,
-    out: Array,
-) -> tuple[int, float]:
-    """Put an item's binary edges above ``least`` in ``out``, as rule, split and value.
-
-    The values lack the division by the symbol's total. Gives their number, and the sum of all.
-    """
-    values, ending, left_values, starting, _ = chart
-    rules, parent_rule = index.rules, index.parent_rule
-    symbol, i, j = item
-    count, whole = 0, 0.0
-    for at in range(index.parent_start[symbol], index.parent_start[symbol + 1]):
-        rule = parent_rule[at]
-        left, right = rules[rule, 1], rules[rule, 2]
-        low = max(starting[i, left, LOW], ending[j, right, LOW], 0)
-        for k in range(low, min(starting[i, left, HIGH], ending[j, right, HIGH]) + 1):
-            both = left_values[starting[i, left, ROW] + k] * values[ending[j, right, ROW] + k]
-            both *= counts[rule]
-            whole += both
-            if both > least:
-                out[count, 0], out[count, 1], out[count, 2] = rule, k, both
-                count += 1
-    return count, whole
-
-
-@kernel
-def scratch(chart: CkyChart, index: BinaryRules, steps: UnaryRules) -> Array:
-    """Room for the edges of any one item."""
-    widest = np.max(index.parent_start[1:] - index.parent_start[:-1])
-    return np.empty((widest * len(chart.shift) + len(steps.rule), 3))
-
-
-@kernel
-def incoming(
-    chart: CkyChart,
-    index: BinaryRules,
-    counts: Array,
-    totals: Array,
-    steps: UnaryRules,
-    odds: Array,
-    item: tuple[int, int, int],
-    out: Array,
-) -> Array:
-    """Rule, split and value of each edge into an item of a chart of best parses."""
-    symbol, i, j = item
-    count, _ = _splits(chart, index, counts, item, 0.0, out)
-    out[:count, 2] /= totals[symbol]
-    for step in steps.parent_order[steps.parent_start[symbol] : steps.parent_start[symbol + 1]]:
-        inner = odds[step] * _value(chart.values, chart.ending, steps.child[step], i, j)
-        if inner > 0:
-            out[count, 0], out[count, 1], out[count, 2] = steps.rule[step], j, inner
-            count += 1
-    return out[:count]
-
-
-@kernel
-def derivation(
-    chart: CkyChart,
-    index: BinaryRules,
-    counts: Array,
-    totals: Array,
-    steps: UnaryRules,
-    odds: Array,
-    tops: Array,
-) -> Array:
-    """The best trees of some items, parents first: rule, symbol, start and end of each node."""
-    out, nodes = scratch(chart, index, steps), []
-    waiting = [(signed(top[0]), signed(top[1]), signed(top[2])) for top in tops[::-1]]
-    while waiting:
-        symbol, i, j = item = waiting.pop()
-        edges = incoming(chart, index, counts, totals, steps, odds, item, out)
-        rule = WORD
-        if len(edges):
-            edge = edges[np.argmax(edges[:, 2])]
-            rule, k = int(edge[0]), int(edge[1])
-            if k < j:
-                waiting.append((signed(index.rules[rule, 2]), k, j))
-            waiting.append((signed(index.rules[rule, 1]), i, k))
-        nodes.append((rule, symbol, i, j))
-    return np.array(nodes)
-
-
-@kernel
-def pieces(chart: CkyChart, prior: Array) -> Array:
-    """The likeliest row of items that covers a sentence, where each is drawn from ``prior``."""
-    size = len(chart.shift) - 1
-    scores, last = np.full(size + 1, -np.inf), np.zeros((size + 1, 2), np.int64)
-    scores[0] = 0
-    for j in range(1, size + 1):
-        for symbol in np.flatnonzero(prior):
-            row = chart.ending[j, symbol]
-            for i in range(max(0, row[LOW]), row[HIGH] + 1):
-                score = scores[i] + np.log(prior[symbol] * chart.values[row[ROW] + i])
-                if score > scores[j]:
-                    scores[j], last[j, 0], last[j, 1] = score, symbol, i
-    found, j = [], size
-    while j:
-        found.append((last[j, 0], last[j, 1], j))
-        j = last[j, 1]
-    return np.array(found[::-1])
-
-
-@kernel
-def outside(
-    chart: CkyChart,
-    index: BinaryRules,
-    counts: Array,
-    totals: Array,
-    steps: UnaryRules,
-    odds: Array,
-    tokens: TagLattice,
-    least: float,
+def outside_pass(
+    chart: CkyChart, grammar: ChartGrammar, tokens: TagLattice, least: float
 ) -> tuple[ParseForest, Array]:
-    """The outside pass over a chart of sums, following only edges with a posterior above ``least``.
+    """The forest of the edges with a posterior above ``least``, and each lower item's count.
 
-    A span has an upper item for a symbol that others use, and a lower one for a symbol that a
-    binary rule or a word gives. Gives the forest, which has no edges if ``least`` is 0, and for
-    each lower item the expected number of nodes with its symbol and span.
+    If ``least`` is 0, only the counts are wanted, and the forest has no edges but words.
     """
-    values, ending, rules = chart.values, chart.ending, index.rules
-    size, symbols = len(chart.shift) - 1, len(totals)
-    out, numbers = scratch(chart, index, steps), np.zeros(len(values), np.int32)
-    latest = np.full((size, size + 1), -1)
-    latest[0, size] = 0
-    items, earlier = [(0, 0, size)], [-1]
-    outer, mass = [1 / _value(values, ending, 0, 0, size)], [0.0]
-    edges, lower_edges = [(0, 0, 0, 0)][:0], [(0, 0, 0, 0)][:0]
-    lower_outer, lower_inner = np.zeros(symbols), np.zeros(symbols)
-    lower, reached, ways = np.zeros(symbols, np.int64), [0][:0], [(0, 0, 0, 0.0)][:0]
+    size, rules = len(chart.log_scale) - 1, grammar.binary.rules
+    items, span, buffer = _only_root(chart), _span_arrays(grammar), edge_buffer(chart, grammar)
+    edges, lower_edges, used = [(0, 0, 0, 0)][:0], [(0, 0, 0, 0)][:0], signed(1)
     for length in range(size, 0, -1):
         for i in range(size - length + 1):
             j = i + length
-            upper = latest[i, j]
-            while upper >= 0:
-                symbol = items[upper][0]
-                ways.append((upper, SAME, symbol, outer[upper]))
-                for at in range(steps.parent_start[symbol], steps.parent_start[symbol + 1]):
-                    step = steps.parent_order[at]
-                    ways.append(
-                        (upper, steps.rule[step], steps.child[step], outer[upper] * odds[step])
+            ways, reached = _pass_down_unary(grammar, items, items.latest[i, j], span)
+            for at in range(reached):
+                symbol = span.reached[at]
+                value = item_value(chart, symbol, i, j)
+                if span.outside[symbol] * value <= least:
+                    continue
+                # The lower item, with its word or its binary edges.
+                count, outside = 0, span.outside[symbol] / grammar.totals[symbol]
+                if length > 1 and grammar.totals[symbol] > 0:
+                    count, whole = binary_edges(
+                        chart, grammar, (symbol, i, j), least / outside, buffer
                     )
-                upper = earlier[upper]
-            for _, _, symbol, amount in ways:
-                if lower_outer[symbol] == 0 and amount > 0:
-                    reached.append(symbol)
-                lower_outer[symbol] += amount
-            for symbol in reached:
-                around, whole = lower_outer[symbol], _value(values, ending, symbol, i, j)
-                if around * whole <= least:
-                    continue
-                lower[symbol] = item = len(items)
-                items.append((symbol, i, j))
-                mass.append(around * whole)
-                outer.append(0.0)
-                earlier.append(-1)
-                if length == 1:
-                    for token in range(tokens.first[i], tokens.first[j]):
-                        if tokens.symbol[token] == symbol:
-                            lower_inner[symbol] = whole
-                            lower_edges.append((item, WORD, token, -1))
-                if length == 1 or totals[symbol] <= 0:
-                    continue
-                around /= totals[symbol]
-                count, whole = _splits(chart, index, counts, (symbol, i, j), least / around, out)
-                lower_inner[symbol] = whole / totals[symbol]
+                    span.inside[symbol] = whole / grammar.totals[symbol]
+                while used + 1 + 2 * count > len(items.spans):
+                    items = _with_more_room(items)
+                item, used = used, _add_item(items, used, (symbol, i, j))
+                span.lower[symbol], items.counts[item] = item, span.outside[symbol] * value
+                token = _token_of(tokens, symbol, i) if length == 1 else -1
+                if token >= 0:
+                    span.inside[symbol] = value
+                    lower_edges.append((item, WORD, token, -1))
                 for edge in range(count):
-                    rule, k, left = int(out[edge, 0]), int(out[edge, 1]), 0
-                    for child, a, b in ((rules[rule, 1], i, k), (rules[rule, 2], k, j)):
-                        place = ending[b, child, ROW] + a
-                        if numbers[place] == 0:
-                            numbers[place] = len(items)
-                            items.append((signed(child), a, b))
-                            mass.append(0.0)
-                            outer.append(0.0)
-                            earlier.append(latest[a, b])
-                            latest[a, b] = numbers[place]
-                        number = signed(numbers[place])
-                        outer[number] += around * out[edge, 2] / values[place]
-                        if a == i:
-                            left = number
-                        elif least > 0:
-                            lower_edges.append((item, rule, left, number))
-            for upper, rule, symbol, amount in ways:
-                if amount * lower_inner[symbol] > least > 0:
-                    edges.append((upper, rule, lower[symbol], -1))
-            for symbol in reached:
-                lower_outer[symbol] = lower_inner[symbol] = 0
+                    rule, k, share = (
+                        int(buffer[edge, 0]),
+                        int(buffer[edge, 1]),
+                        outside * buffer[edge, 2],
+                    )
+                    left, used = _reach(chart, items, used, (rules[rule, 1], i, k), share)
+                    right, used = _reach(chart, items, used, (rules[rule, 2], k, j), share)
+                    if least > 0:
+                        lower_edges.append((item, rule, left, right))
+            for at in range(ways):
+                upper, rule, symbol = span.ways[at, 0], span.ways[at, 1], span.ways[at, 2]
+                if span.way_outside[at] * span.inside[symbol] > least > 0:
+                    edges.append((upper, rule, span.lower[symbol], -1))
             edges.extend(lower_edges)
             lower_edges.clear()
-            reached.clear()
-            ways.clear()
-    item_array = np.empty((len(items), 3), np.int32)
-    edge_array = np.empty((len(edges), 4), np.int32)
-    for number in range(len(items)):
-        item_array[number, 0], item_array[number, 1], item_array[number, 2] = items[number]
-    for number in range(len(edges)):
+            _clear(span, reached)
+    return ParseForest(items.spans[:used], _reversed_rows(edges)), items.counts[:used]
+
+
+@kernel
+def _only_root(chart: CkyChart) -> _Items:
+    size, room = len(chart.log_scale) - 1, 1024
+    items = _Items(
+        spans=np.empty((room, 3), np.int32),
+        outside=np.empty(room),
+        counts=np.empty(room),
+        earlier=np.empty(room, np.int64),
+        latest=np.full((size, size + 1), -1),
+        numbers=np.zeros(len(chart.by_end), np.int32),
+    )
+    _add_item(items, signed(0), (0, 0, size))
+    items.latest[0, size], items.earlier[0] = 0, -1
+    items.outside[0] = 1 / item_value(chart, 0, 0, size)
+    return items
+
+
+@kernel
+def _with_more_room(items: _Items) -> _Items:
+    spans, outside, counts, earlier, latest, numbers = items
+    return _Items(
+        np.concatenate((spans.ravel(), spans.ravel())).reshape(-1, 3),
+        np.concatenate((outside, outside)),
+        np.concatenate((counts, counts)),
+        np.concatenate((earlier, earlier)),
+        latest,
+        numbers,
+    )
+
+
+@kernel
+def _span_arrays(grammar: ChartGrammar) -> _Span:
+    symbols = len(grammar.totals)
+    ways = symbols + len(grammar.unary.rule)
+    return _Span(
+        ways=np.empty((ways, 3), np.int64),
+        way_outside=np.empty(ways),
+        reached=np.empty(symbols, np.int64),
+        lower=np.zeros(symbols, np.int64),
+        outside=np.zeros(symbols),
+        inside=np.zeros(symbols),
+    )
+
+
+@step
+def _pass_down_unary(
+    grammar: ChartGrammar, items: _Items, upper: int, span: _Span
+) -> tuple[int, int]:
+    """From a span's upper items to its lower ones. Gives the numbers of ways and of symbols."""
+    unary, ways, reached = grammar.unary, 0, 0
+    while upper >= 0:
+        symbol, outside = items.spans[upper, 0], items.outside[upper]
+        ways = _add_way(span, ways, (upper, SAME, symbol), outside)
+        for at in range(unary.parent_start[symbol], unary.parent_start[symbol + 1]):
+            use = unary.parent_order[at]
+            amount = outside * grammar.unary_probabilities[use]
+            ways = _add_way(span, ways, (upper, unary.rule[use], unary.child[use]), amount)
+        upper = items.earlier[upper]
+    for way in range(ways):
+        below = span.ways[way, 2]
+        if span.outside[below] == 0 and span.way_outside[way] > 0:
+            span.reached[reached] = below
+            reached += 1
+        span.outside[below] += span.way_outside[way]
+    return ways, reached
+
+
+@step
+def _add_way(span: _Span, ways: int, way: tuple[int, int, int], outside: float) -> int:
+    span.ways[ways, 0], span.ways[ways, 1], span.ways[ways, 2] = way
+    span.way_outside[ways] = outside
+    return ways + 1
+
+
+@step
+def _add_item(items: _Items, used: int, item: ChartItem) -> int:
+    items.spans[used, 0], items.spans[used, 1], items.spans[used, 2] = item
+    items.outside[used] = items.counts[used] = 0
+    return used + 1
+
+
+@step
+def _reach(
+    chart: CkyChart, items: _Items, used: int, child: ChartItem, posterior: float
+) -> tuple[int, int]:
+    """Add an edge's part to its child's outside score. Gives the child, and the items used."""
+    symbol, i, j = child
+    place = chart.end_rows[j, symbol, ROW] + i
+    if items.numbers[place] == 0:
+        items.earlier[used] = items.latest[i, j]
+        items.numbers[place] = items.latest[i, j] = used
+        used = _add_item(items, used, child)
+    upper = signed(items.numbers[place])
+    items.outside[upper] += posterior / chart.by_end[place]
+    return upper, used
+
+
+@step
+def _token_of(tokens: TagLattice, symbol: int, word: int) -> int:
+    """The token that gives a word a tag, or -1."""
+    for token in range(tokens.first[word], tokens.first[word + 1]):
+        if tokens.symbol[token] == symbol:
+            return token
+    return -1
+
+
+@step
+def _clear(span: _Span, reached: int) -> None:
+    for symbol in span.reached[:reached]:
+        span.outside[symbol] = span.inside[symbol] = 0
+
+
+@kernel
+def _reversed_rows(edges: list[tuple[int, int, int, int]]) -> Array:
+    """The edges were found from the root down, and a forest has them from the words up."""
+    rows = np.empty((len(edges), 4), np.int32)
+    for at, edge in enumerate(edges):
         for part in range(4):
-            edge_array[number, part] = edges[len(edges) - 1 - number][part]
-    return ParseForest(item_array, edge_array), np.array(mass)
+            rows[len(edges) - 1 - at, part] = edge[part]
+    return rows

@@ -1,4 +1,8 @@
-"""A probabilistic context-free grammar, parsed exactly."""
+"""A probabilistic context-free grammar as a parser: best trees, sums over trees, and forests.
+
+A *derivation*, here and in the rerankers, is an array with a row for each node of a binarised tree,
+parents first: its rule or WORD, its symbol, its start and its end.
+"""
 
 import math
 from collections import defaultdict
@@ -12,13 +16,17 @@ import numpy as np
 from gramarye.base.errors import InputError, quoted, require
 from gramarye.treebank.archive import Stored
 from gramarye.treebank.binarisation import PHRASE, TAG, Binarisation
-from gramarye.treebank.kernels.arrays import WORD, Array, ParseForest, TagLattice, UnaryRules
+from gramarye.treebank.kernels.arrays import WORD, Array, ParseForest, TagLattice
 from gramarye.treebank.kernels.forest import pruned
-from gramarye.treebank.pcfg import cky, outside
 from gramarye.treebank.pcfg.binarised import BinarisedTreebank
+from gramarye.treebank.pcfg.chart import ChartGrammar, ChartItem, root_log_probability
+from gramarye.treebank.pcfg.cky import fill_chart
 from gramarye.treebank.pcfg.grammar import TreebankGrammar
-from gramarye.treebank.pcfg.kbest import derivations
+from gramarye.treebank.pcfg.kbest import best_derivations
+from gramarye.treebank.pcfg.outside import outside_pass
 from gramarye.treebank.pcfg.rules import RuleCounts
+from gramarye.treebank.pcfg.unary_closure import unary_closure
+from gramarye.treebank.pcfg.viterbi import backtrace, best_pieces
 from gramarye.treebank.sentences import InputSentence, one_sentence
 from gramarye.treebank.training import Trainable, TrainingOptions
 from gramarye.treebank.trees import NO_PARSE, Bracket, Tree
@@ -36,8 +44,9 @@ class Pcfg(Trainable):
     ) -> None:
         """``used`` marks the rules that can have a count. Parsing skips the others."""
         self.grammar, self.table, self.weights = grammar, grammar.table, weights
-        self._closure: tuple[int, UnaryRules, Array] | None = None
-        self._index = None if used is None else self.table.indexed(used)
+        self._used_rules = None if used is None else self.table.binary_among(used)
+        #: The grammar with its unary chains summed, and the state of the counts that it is for.
+        self._closed: tuple[ChartGrammar, int] | None = None
 
     @classmethod
     def of(cls, bank: BinarisedTreebank) -> Self:
@@ -53,56 +62,46 @@ class Pcfg(Trainable):
         """The label that the training trees have."""
         return self.grammar.root
 
-    def _arguments(self) -> tuple[Any, Array, Array, UnaryRules, Array]:
+    def _for_chart(self) -> ChartGrammar:
         unary, weights = self.table.unary, self.weights
         # Below 1, a cycle of unary rules always loses, however the totals were rounded.
-        odds = np.minimum(weights.probabilities(unary.rule), 1 - 1e-12)
-        return self._index or self.table.index, weights.counts, weights.totals, unary, odds
+        probabilities = np.minimum(weights.probabilities(unary.rule), 1 - 1e-12)
+        binary = self._used_rules or self.table.binary
+        return ChartGrammar(binary, weights.counts, weights.totals, unary, probabilities)
 
-    def _chains(self) -> tuple[UnaryRules, Array]:
-        """The total probability of the unary chains from one symbol to another."""
-        if self._closure is None or self._closure[0] != self.weights.changes:
-            *_, unary, odds = self._arguments()
-            used, places = np.unique([unary.child, unary.parent], return_inverse=True)
-            power = np.zeros((len(used), len(used)))
-            np.add.at(power, tuple(places.reshape(2, -1)), odds)
-            chains = power.copy()
-            for _ in range(60):  # Each round doubles the length of the chains.
-                if not (power > 1e-30).any():
-                    break
-                chains, power = chains + chains @ power, power @ power
-            child, parent = np.nonzero(chains)
-            steps = UnaryRules.of(used[parent], used[child], child, len(self.table.symbols))
-            self._closure = self.weights.changes, steps, chains[child, parent]
-        return self._closure[1:]
+    def _for_sums(self) -> ChartGrammar:
+        """The grammar whose one unary rule in a span stands for all chains of them."""
+        if self._closed is None or self._closed[1] != self.weights.changes:
+            self._closed = unary_closure(self._for_chart()), self.weights.changes
+        return self._closed[0]
 
     def viterbi(self, tokens: TagLattice) -> Array:
-        """The nodes of the best parse. Without one, those of the best pieces, with no root."""
-        arguments, size = self._arguments(), len(tokens.first) - 1
-        filled = cky.fill(*arguments, tokens, True)
-        tops = np.array([[0, 0, size]])
-        if not outside.value(filled, 0, 0, size):
-            kinds = self._kinds
-            prior = np.where(kinds == PHRASE, self.weights.totals, kinds == TAG)
-            tops = outside.pieces(filled, prior / prior.sum() / 100)
-        return outside.derivation(filled, *arguments, tops)
+        """The most probable derivation. Without one, those of the best pieces, with no root."""
+        grammar = self._for_chart()
+        chart = fill_chart(grammar, tokens, True)
+        if root_log_probability(chart) > -math.inf:
+            return backtrace(chart, grammar, np.array([[0, 0, len(tokens.first) - 1]]))
+        # A piece is a tag, or a phrase by how common it is. Each has a price, so they are few.
+        prior = np.where(self._kinds == PHRASE, self.weights.totals, self._kinds == TAG)
+        return backtrace(chart, grammar, best_pieces(chart, prior / prior.sum() / 100))
 
     def chart_size(self, tokens: TagLattice) -> int:
-        """The size of a sentence's chart."""
-        return len(cky.fill(*self._arguments(), tokens, True).values)
+        """The number of values in a sentence's chart."""
+        return len(fill_chart(self._for_chart(), tokens, True).by_end)
 
     @cached_property
     def _kinds(self) -> Array:
         return np.array([symbol.kind for symbol in self.table.symbols])
 
-    def tree_of(self, given: InputSentence, nodes: Array) -> Tree:
+    def tree_of(self, sentence: InputSentence, derivation: Array) -> Tree:
         """The tree of a derivation."""
-        labels, symbols, rows = self.table.labels, self.table.symbols, nodes.tolist()
-        brackets = [(a, i, j) for rule, _, i, j in rows if rule != WORD for a in labels[rule]]
-        if rows[0][1] != 0:
-            brackets.insert(0, (NO_PARSE, 0, len(given.words)))
-        tags = given.tags or tuple([symbols[row[1]].label for row in rows if row[0] == WORD])
-        return Tree(given.words, tags, tuple(brackets), self.grammar.root)
+        labels, symbols, nodes = self.table.labels, self.table.symbols, derivation.tolist()
+        brackets = [(a, i, j) for rule, _, i, j in nodes if rule != WORD for a in labels[rule]]
+        top_symbol = nodes[0][1]
+        if top_symbol != 0:
+            brackets.insert(0, (NO_PARSE, 0, len(sentence.words)))
+        tags = sentence.tags or [symbols[tag].label for rule, tag, _, _ in nodes if rule == WORD]
+        return Tree(sentence.words, tuple(tags), tuple(brackets), self.grammar.root)
 
     def tree(self, sentence: InputSentence) -> Tree:
         """The most probable tree."""
@@ -113,14 +112,15 @@ class Pcfg(Trainable):
 
         A span takes one unary rule at most, so this is for a grammar with its chains collapsed.
         """
-        arguments = self._arguments()
-        filled = cky.fill(*arguments, tokens, False)
-        if outside.value(filled, 0, 0, len(tokens.first) - 1):
-            for factor in (1, 1e-1, 1e-2, 1e-4):
-                whole, _ = outside.outside(filled, *arguments, tokens, least * factor)
-                forest, _ = pruned(whole, np.ones(len(whole.edges), bool))
-                if len(forest.edges):
-                    return forest
+        grammar = self._for_chart()
+        chart = fill_chart(grammar, tokens, False)
+        if root_log_probability(chart) == -math.inf:
+            return None
+        for factor in (1, 1e-1, 1e-2, 1e-4):
+            reached, _ = outside_pass(chart, grammar, tokens, least * factor)
+            forest, _ = pruned(reached, np.ones(len(reached.edges), bool))
+            if len(forest.edges):
+                return forest
         return None
 
     def best(
@@ -128,39 +128,32 @@ class Pcfg(Trainable):
     ) -> list[tuple[Tree, float]]:
         """The k most probable trees, each with the natural logarithm of its probability."""
         require("k", k, 1)
-        if not (given := one_sentence(words, tags)).words:
+        sentence, grammar = one_sentence(words, tags), self._for_chart()
+        if not sentence.words:
             return []
-        arguments = self._arguments()
-        filled = cky.fill(*arguments, self.grammar.lexicon.tokens(given), True)
-        found = islice(derivations(filled, arguments), k)
-        return [(self.tree_of(given, nodes), score) for nodes, score in found]
-
-    def _inside(self, given: InputSentence) -> tuple[float, tuple[Any, ...]]:
-        if not given.words:
-            return -math.inf, ()
-        tokens = self.grammar.lexicon.tokens(given)
-        arguments = (*self._arguments()[:3], *self._chains(), tokens)
-        filled = cky.fill(*arguments, False)
-        total = outside.value(filled, 0, 0, len(given.words))
-        return math.log(total) + filled.shift[-1].item() if total else -math.inf, (
-            filled,
-            *arguments,
-        )
+        chart = fill_chart(grammar, self.grammar.lexicon.tokens(sentence), True)
+        found = islice(best_derivations(chart, grammar), k)
+        return [(self.tree_of(sentence, derivation), score) for derivation, score in found]
 
     def log_probability(self, words: Any, tags: Sequence[str] | None = None) -> float:
         """The natural logarithm of a sentence's probability, summed over its parses."""
-        return self._inside(one_sentence(words, tags))[0]
+        sentence = one_sentence(words, tags)
+        if not sentence.words:
+            return -math.inf
+        tokens = self.grammar.lexicon.tokens(sentence)
+        return root_log_probability(fill_chart(self._for_sums(), tokens, False))
 
-    def expected(
-        self, given: InputSentence, least: float = 0.0
-    ) -> dict[tuple[int, int, int], float]:
+    def expected(self, sentence: InputSentence, least: float = 0.0) -> dict[ChartItem, float]:
         """How often each symbol is expected over each span, less what is rarer than ``least``."""
-        total, arguments = self._inside(given)
-        if total == -math.inf:
+        if not sentence.words:
             return {}
-        forest, masses = outside.outside(*arguments, least)  # type: ignore[call-arg]
-        items, masses = forest.items[masses > 0].tolist(), masses[masses > 0].tolist()
-        return dict(zip(map(tuple, items), masses, strict=True))
+        grammar, tokens = self._for_sums(), self.grammar.lexicon.tokens(sentence)
+        chart = fill_chart(grammar, tokens, False)
+        if root_log_probability(chart) == -math.inf:
+            return {}
+        forest, counts = outside_pass(chart, grammar, tokens, least)
+        items = map(tuple, forest.items[counts > 0].tolist())
+        return dict(zip(items, counts[counts > 0].tolist(), strict=True))
 
     def posteriors(self, words: Any, tags: Sequence[str] | None = None) -> dict[Bracket, float]:
         """How often each bracket and each tag is expected in the sentence's parse."""
@@ -183,7 +176,7 @@ class Pcfg(Trainable):
         for name, count in counts.items():
             if name not in self._numbers or not 0 <= count < math.inf:
                 raise InputError(f"{quoted(name)} is no rule, or {count} is no count")
-        self._index = None
+        self._used_rules = None
         rules = np.array([self._numbers[name] for name in counts], int)
         self.weights.add(rules, np.array(list(counts.values())) - self.weights.counts[rules])
 
@@ -204,7 +197,8 @@ class Pcfg(Trainable):
             production(names[parent], [names[c] for c in children if c >= 0], prob=p)
             for (parent, *children), p in rules
             if p
-        ] + [production(names[tag], [word], prob=p) for tag, word, p in words]
+        ]
+        productions += [production(names[tag], [word], prob=p) for tag, word, p in words]
         return nltk.PCFG(names[0], productions, calculate_leftcorners=False)
 
     def state(self) -> Stored:

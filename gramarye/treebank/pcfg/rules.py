@@ -1,4 +1,4 @@
-"""The rules of a treebank grammar, and their weights. Many weightings can share one table."""
+"""The rules of a treebank grammar, and their counts. Many sets of counts can share one table."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -7,8 +7,18 @@ from typing import Any
 import numpy as np
 
 from gramarye.treebank.archive import Stored, check_fit, checked_integers, checked_weights
-from gramarye.treebank.binarisation import PART, START, TAG, Binarisation, Symbol, shown
-from gramarye.treebank.kernels.arrays import Array, BinaryRules, UnaryRules, grouped
+from gramarye.treebank.binarisation import (
+    PART,
+    PHRASE,
+    ROOT,
+    START,
+    TAG,
+    Binarisation,
+    Symbol,
+    bracket_labels,
+)
+from gramarye.treebank.kernels.arrays import Array, grouped
+from gramarye.treebank.pcfg.chart import BinaryRules, UnaryRules
 from gramarye.treebank.trees import escaped
 
 #: Parent, left child, right child or -1, and the labels inside a collapsed unary chain.
@@ -34,48 +44,46 @@ class RuleTable:
     @cached_property
     def labels(self) -> list[tuple[str, ...]]:
         """The brackets that each rule stands for."""
-        return [shown(self.symbols[rule[0]], rule[3]) for rule in self.rules]
+        return [bracket_labels(self.symbols[rule[0]], rule[3]) for rule in self.rules]
 
     @cached_property
     def label_numbers(self) -> Array:
         """The same as a matrix of numbers, filled up with -1."""
-        numbers: dict[str, int] = {}
+        numbers: dict[tuple[str, int], int] = {}
         matrix = np.full((len(self.rules), max(map(len, self.labels), default=0)), -1, np.int64)
         for rule, labels in enumerate(self.labels):
+            _, left, right, _ = self.rules[rule]
+            only_child = bracket_labels(self.symbols[left]) if right < 0 else ()
             for place, label in enumerate(labels):
-                # A label that a chain repeats is another bracket each time.
-                name = label + " " * (labels[place + 1 :].count(label) + self._repeats(rule, label))
-                matrix[rule, place] = numbers.setdefault(name, len(numbers))
+                # A label that a unary chain repeats is another bracket each time.
+                repeats_below = (*labels[place + 1 :], *only_child).count(label)
+                matrix[rule, place] = numbers.setdefault((label, repeats_below), len(numbers))
         return matrix
 
-    def _repeats(self, rule: int, label: str) -> bool:
-        _, left, right, _ = self.rules[rule]
-        return right < 0 and shown(self.symbols[left]) == (label,)
-
     @cached_property
-    def index(self) -> BinaryRules:
-        """The binary rules as the chart wants them."""
-        return self.indexed(np.ones(len(self.rules), bool))
+    def binary(self) -> BinaryRules:
+        """The binary rules, indexed for the chart."""
+        return self.binary_among(np.ones(len(self.rules), bool))
 
-    def indexed(self, used: Array) -> BinaryRules:
+    def binary_among(self, used: Array) -> BinaryRules:
         """The same for some of the rules."""
         size, (parent, left, right) = len(self.symbols), self.array.T.astype(np.int64)
         binary = np.flatnonzero((right >= 0) & used)
         keys = left[binary] * size + right[binary]
-        order = np.argsort(keys, kind="stable")
-        pairs, first = np.unique(keys[order], return_index=True)
+        by_pair = np.argsort(keys, kind="stable")
+        pairs, pair_first = np.unique(keys[by_pair], return_index=True)
         by_parent, parent_start = grouped(parent[binary], size)
-        columns = (
-            np.searchsorted(pairs // size, np.arange(size + 1)),
-            pairs % size,
-            np.append(first, len(binary)),
-            binary[order],
-            parent[binary[order]],
-            parent_start,
-            binary[by_parent],
-        )
+        columns = {
+            "pair_start": np.searchsorted(pairs // size, np.arange(size + 1)),
+            "pair_right": pairs % size,
+            "pair_first": np.append(pair_first, len(binary)),
+            "pair_rule": binary[by_pair],
+            "pair_parent": parent[binary[by_pair]],
+            "parent_start": parent_start,
+            "parent_rule": binary[by_parent],
+        }
         # Unsigned indices spare numba the test for a negative one.
-        return BinaryRules(self.array, *(column.astype(np.uint32) for column in columns))
+        return BinaryRules(self.array, **{k: v.astype(np.uint32) for k, v in columns.items()})
 
     @cached_property
     def unary(self) -> UnaryRules:
@@ -97,12 +105,16 @@ class RuleTable:
     @classmethod
     def restored(cls, state: Stored) -> "RuleTable":
         """The table that a model file holds."""
-        symbols = [Symbol(k, label, tuple(a), tuple(s)) for k, label, a, s in state["symbols"]]
+        symbols = [
+            Symbol(kind, label, tuple(ancestors), tuple(siblings))
+            for kind, label, ancestors, siblings in state["symbols"]
+        ]
         array = checked_integers(state["rules"], (-1, 3), -1, len(symbols))
         chains = {number: tuple(via) for number, via in state["chains"]}
         names = {s.label for s in symbols}.union(*chains.values())
         check_fit(all(escaped(name).split() == [name] for name in names))
-        kinds = np.array([range(PART + 1).index(symbol.kind) for symbol in symbols])
+        check_fit(all(symbol.kind in (ROOT, TAG, PHRASE, PART) for symbol in symbols))
+        kinds = np.array([symbol.kind for symbol in symbols])
         check_fit(symbols[0] == START and (array[:, 1] > 0).all() and (array[:, 0] >= 0).all())
         check_fit((kinds[array[:, 0]] != TAG).all())
         rules = [(a, b, c, chains.get(n, ())) for n, (a, b, c) in enumerate(array.tolist())]

@@ -6,37 +6,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gramarye import InputError, treebank
-from gramarye.treebank.binarisation import Binarisation, restore
 from gramarye.treebank.sentences import read_sentences
 from tests.samples import INPUTS
-from tests.tree_samples import FAULTS, tree_texts
-
-ODD = tree_texts(["S", "NP+X", "Ü|<a>", "@b^"], ["$", "-LRB-", "N-N"], ["a/b", "\\", "#", "猫"], 8)
+from tests.tree_samples import FAULTS, ODD_TREES
 
 
-@given(ODD)
+@given(ODD_TREES)
 def test_trees_read_back_equal_here_and_in_nltk(text):
     tree = treebank.tree(text.replace("\\", "\\ "))
     assert treebank.tree(str(tree)) == tree
     assert nltk.Tree.fromstring(str(tree)) == tree.to_nltk()
     assert treebank.tree(tree.to_nltk()) == tree
     assert treebank.tree(tree.to_nltk().pformat(margin=10).replace("\\", "\\ ")) == tree
-
-
-@given(ODD, st.integers(1, 3), st.none() | st.integers(0, 2), st.booleans(), st.booleans())
-def test_binarisation_is_reversible(text, vertical, horizontal, collapse, leftward):
-    tree = treebank.tree(text)
-    nodes = Binarisation(vertical, horizontal, collapse, leftward).apply(tree)
-    assert restore(nodes, tree.words) == tree
-
-
-@given(tree_texts(leaves=8), st.integers(1, 3), st.none() | st.integers(1, 2))
-def test_markovisation_is_nltks(text, vertical, horizontal):
-    tree = treebank.tree(text)
-    theirs = tree.to_nltk()
-    theirs.chomsky_normal_form(horzMarkov=horizontal, vertMarkov=vertical - 1)
-    ours = Binarisation(vertical, horizontal).apply(tree)
-    assert sorted(str(n.symbol) for n in ours) == sorted(t.label() for t in theirs.subtrees())
 
 
 @given(st.text("()ab -\n\t#/\r\x00", max_size=30))

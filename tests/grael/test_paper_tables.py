@@ -1,0 +1,23 @@
+from tests.tree_samples import DEV, TEST, TRAIN
+
+
+def test_tables_have_every_row_of_the_papers(cli, tmp_path):
+    arguments = "--validation", DEV, "--test", TEST, "-o", tmp_path, "--sizes", "2,3", "--seeds", 2
+    arguments += "--preset", "paper", "--agents", 2, "--rounds", 1, "--games", 5, "--json"
+    found = cli("grael", "tables", TRAIN, *arguments).json["tables"]
+    assert [[row[0] for row in rows[1:]] for rows in found.values()] == [
+        ["Baseline", "GRAEL (2)", "GRAEL (3)"],
+        ["Baseline", "Markovised baseline", "GRAEL-1", "GRAEL-2", "GRAEL-2+1"],
+        [
+            "Baseline (PMPG)",
+            "GRAEL-3A",
+            "GRAEL-3B",
+            "Baseline (inducer)",
+            "GRAEL-3AB-2",
+            "Right-branching",
+        ],
+    ]
+    assert "±" in (tmp_path / "tables.md").read_text()
+    stamps = [path.stat().st_mtime_ns for path in (tmp_path / "runs").iterdir()]
+    assert cli("grael", "tables", TRAIN, *arguments, "--resume").json["tables"] == found
+    assert [path.stat().st_mtime_ns for path in (tmp_path / "runs").iterdir()] == stamps
