@@ -39,7 +39,7 @@ def convert(
     ] = None,
     lower: Annotated[bool, Option("--lower", help="Put the words in lower case.")] = False,
     keep: Annotated[
-        bool, Option("--keep", help="Keep the sentences that need more than application.")
+        bool, Option("--keep", help="Keep the sentences that have no derivation.")
     ] = False,
 ) -> None:
     """Convert other tools' corpora, lexicons and context-free grammars.
@@ -51,8 +51,16 @@ def convert(
     given = _type_table(types)
     result = gramarye.convert(file, from_, to, output, types=given, lower=lower, keep=keep)
     if common.json:
-        counts = {"sentences": result.sentences, "skipped": result.skipped}
-        emit_json({"text": result.text, **counts, "notes": list(map(with_flags, result.notes))})
+        emit_json(
+            {
+                "text": result.text,
+                "sentences": result.sentences,
+                "skipped": result.skipped,
+                "causes": [{"line": line, "cause": why} for line, why in result.causes.items()],
+                "recategorised": result.recategorised,
+                "notes": list(map(with_flags, result.notes)),
+            }
+        )
     elif output is None:
         emit(result.text.removesuffix("\n"))
     for note in result.notes:

@@ -37,6 +37,10 @@ class Converted:
     sentences: int = 0
     skipped: list[int] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    #: For a bank, why each of those lines has no derivation.
+    causes: dict[int, str] = field(default_factory=dict)
+    #: For a bank, how often each rule beyond application was turned into application.
+    recategorised: dict[str, int] = field(default_factory=dict)
 
     def __str__(self) -> str:
         return self.text
@@ -63,7 +67,7 @@ def convert(
         types: The types of a bank's basic categories, or of its tags. ``"montague"`` makes
             ``N`` and ``PP`` properties; by default each has a type of its own.
         lower: Put the words of sentences in lower case.
-        keep: Keep a bank's sentences that need more than application.
+        keep: Keep a bank's sentences that have no derivation, as they are.
 
     >>> print(convert(r"it|PRP|NP rains|VBZ|S[dcl]\NP .|.|.", "supertags", "typed"))
     it:e rains:<e,t>
@@ -113,7 +117,7 @@ def _check_options(from_: str, to: str, types: TypeTable | None, lower: bool, ke
     elif source.labels == "tags" and (types == type_table.MONTAGUE or not (types or to == "plain")):
         raise InputError("tagged text needs `types`, a table with lines such as: NNP e")
     elif keep and to == "structures":
-        raise InputError("a sentence that needs more than application has no structure to keep")
+        raise InputError("a sentence with no derivation has no structure to keep")
 
 
 def _untagged(source: BankFormat, document: Document) -> Iterable[Sentence]:
@@ -129,9 +133,16 @@ def _from_bank(
     else:
         result = _as_corpus(bank.sentences(target.kind), target.kind, document)
         if not keep:
-            comments = (f"# line {s.line} is left out: {s.spoken}\n" for s in bank.failed)
-            result.text += "".join(comments)
-    return replace(result, sentences=bank.total, skipped=[s.line for s in bank.failed])
+            for sentence, cause in bank.failed:
+                result.text += f"# line {sentence.line} is left out: {sentence.spoken} ({cause})\n"
+    causes = {sentence.line: cause for sentence, cause in bank.failed}
+    return replace(
+        result,
+        sentences=bank.total,
+        skipped=list(causes),
+        causes=causes,
+        recategorised=bank.recategorised(),
+    )
 
 
 def _as_plain(given: Iterable[Sentence], lower: bool, document: Document) -> Converted:

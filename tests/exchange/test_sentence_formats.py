@@ -17,7 +17,7 @@ sees\tsees\tsee\tENS\t(s:dcl\\np)/np\tO\t[]
 # newdoc id = p2
 who\twho\twho\tQUE\ts:wq/(s:dcl/np)\tO\t[]
 Tom\tTom\ttom\tPER\tnp\tO\t[]
-sees\tsees\tsee\tENS\t(s:dcl\\np)/np\tO\t[]
+the\tthe\tthe\tDEF\tnp/n\tO\t[]
 """
 AUTO = r"""ID=a.1 PARSER=GOLD NUMPARSE=1
 (<T S[dcl] 0 2> (<T S[dcl] 1 2> (<L S/S RB RB Now S_1/S_1>) (<T S[dcl] 0 2> (<T S[dcl] 1 2> (<T NP 0 1> (<L N NN NN rain N>) ) (<L S[dcl]\NP VBZ VBZ falls S[dcl]\NP_2>) ) (<L S\S RB RB here S_3\S_3>) ) ) (<L . . . . .>) )
@@ -26,9 +26,10 @@ AUTO = r"""ID=a.1 PARSER=GOLD NUMPARSE=1
 
 def test_the_bank_in_two_commands(cli, file, tmp_path):
     result = cli("convert", file(PMB), "--from", "pmb", "--to", "typed", "-o", tmp_path / "out")
-    assert "1 of 2 sentences do not reduce to S by application alone" in result.err
+    assert "left out 1 of 2 sentences with no derivation" in result.err
     assert (tmp_path / "out").read_text() == (
-        "Tom:e sees:<e,<e,t>> #:e\n# line 9 is left out: who Tom sees\n"
+        "Tom:e sees:<e,<e,t>> #:e\n"
+        "# line 9 is left out: who Tom the (no rule joins its phrases S/(S/NP), NP and NP/N)\n"
     )
     assert cli("learn", tmp_path / "out", "--repair").code == 0
 
@@ -70,7 +71,7 @@ def test_own_types_and_montagues(cli, file):
 
 def test_keep_lower_and_types():
     result = convert(PMB, "pmb", "typed", keep=True, lower=True, types="np :: i")
-    assert result.text.splitlines()[1] == "who:<<i,t>,t> tom:i sees:<i,<i,t>>"
+    assert result.text.splitlines()[1] == "who:<<i,t>,t> tom:i the:<n,i>"
     assert (result.sentences, result.skipped) == (2, [9])
 
 

@@ -1,14 +1,20 @@
 """A bank: sentences whose words each have a category or a type, as a corpus or a lexicon."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, ClassVar
+from functools import cache
+from typing import Any
 
 from gramarye.base.errors import InputError, quoted
 from gramarye.base.progress import track
-from gramarye.exchange.banks.categories import category
-from gramarye.exchange.banks.reduction import Reduction, reduce_to
+from gramarye.exchange.banks.categories import bare, category
+from gramarye.exchange.banks.following import followed
+from gramarye.exchange.banks.phrase import RULES
+from gramarye.exchange.banks.recategorisation import recategorised
+from gramarye.exchange.banks.reduction import Placed, Reduction, Underivable, reduce_to
+from gramarye.exchange.banks.search import derived
 from gramarye.exchange.banks.sentence import BankSentence, LabelledWord
 from gramarye.exchange.names import distinct_names, percent_encoded
 from gramarye.grammar.category import Basic, Category, S, subcategories
@@ -21,27 +27,29 @@ from gramarye.solver.learn import learn
 
 #: Any other basic category has a type of its own. Were N ``<e,t>``, a noun would pass for a verb.
 DEFAULT_TYPES = {"NP": Type.parse("e")}
-_NOUN, _NOUN_PHRASE = Basic("N"), Basic("NP")
+_CAUSES_SHOWN = 5
 
 
 class Bank(ABC):
-    """A file's sentences, sorted into those that reduce by application and those that do not.
+    """A file's sentences, sorted into those that have an AB derivation and those that have none.
 
     ``table`` is the user's table of types. What cannot be carried over is added to ``notes``.
     """
-
-    #: What a sentence must reduce to.
-    goal: ClassVar[Category | Type]
 
     def __init__(self, source: str, table: Mapping[str, Sequence[Type]], notes: list[str]) -> None:
         self.source, self.table, self.notes = source, table, notes
         self.total = 0
         self.kept: list[tuple[Sentence, Reduction]] = []
-        self.failed: list[Sentence] = []
+        #: The sentences with no derivation, each with the cause.
+        self.failed: list[tuple[Sentence, str]] = []
 
     @abstractmethod
     def _candidates(self, word: LabelledWord) -> Sequence[Any]:
         """The categories or types that a word may use, the likeliest first."""
+
+    @abstractmethod
+    def _reduced(self, sentence: BankSentence, candidates: Sequence[Sequence[Any]]) -> Placed:
+        """An AB derivation, or :class:`Underivable`. A word with no candidate is punctuation."""
 
     @abstractmethod
     def _types_of(self, items: Iterable[Any]) -> Mapping[Any, Type]:
@@ -54,19 +62,30 @@ class Bank(ABC):
     def read(self, sentences: Iterable[BankSentence], lower: bool, keep: bool) -> None:
         """Reduce each sentence. With ``keep``, one that fails is also kept as it is."""
         punctuation = 0
-        for line, labelled, derivation in track(sentences, "Converting"):
-            candidates = [self._placed_candidates(word) for word in labelled]
-            words = [each.word for each, own in zip(labelled, candidates, strict=True) if own]
-            punctuation += len(labelled) - len(words)
-            sentence = Sentence(tuple(map(str.lower, words) if lower else words), line=line)
+        for given in track(sentences, "Converting"):
+            candidates = [self._placed_candidates(word) for word in given.words]
+            cause = None
+            try:
+                if not any(candidates):
+                    raise Underivable("it has only punctuation")
+                places, reduction = self._reduced(given, candidates)
+            except Underivable as error:
+                cause, places = str(error), _places(candidates)
+                reduction = Reduction(tuple(candidates[at][0] for at in places))
+            words = [given.words[at].word for at in places]
+            sentence = Sentence(tuple(map(str.lower, words) if lower else words), line=given.line)
             self.total += 1
-            if reduction := reduce_to(self.goal, candidates, derivation):
+            punctuation += len(given.words) - len(words)
+            if cause:
+                self.failed.append((sentence, cause))
+            if words and (keep or not cause):
                 self.kept.append((sentence, reduction))
-                continue
-            self.failed.append(sentence)
-            if keep and words:
-                self.kept.append((sentence, Reduction(tuple(own[0] for own in candidates if own))))
         self._note_losses(punctuation, keep)
+
+    def recategorised(self) -> dict[str, int]:
+        """How often each rule beyond application was used."""
+        uses = Counter(rule for _, reduction in self.kept for rule in reduction.rules)
+        return {rule: uses[rule] for rule in RULES if uses[rule]}
 
     def _placed_candidates(self, word: LabelledWord) -> Sequence[Any]:
         try:
@@ -75,18 +94,26 @@ class Bank(ABC):
             raise error.at(self.source, word.line) from None
 
     def _note_losses(self, punctuation: int, keep: bool) -> None:
-        problem = f"do not reduce to {self.goal} by application alone"
+        if not self.total:
+            raise InputError("there are no sentences", source=self.source)
         if not self.kept:
-            cause = f"its sentences all {problem}" if self.total else "there are no sentences"
-            raise InputError(cause, source=self.source)
+            first, cause = self.failed[0]
+            problem = f"no sentence has a derivation; in this one, {cause}"
+            raise InputError(problem, source=self.source, line=first.line)
         if punctuation:
             marks = counted(punctuation, "punctuation mark")
             self.notes.append(f"left out {marks} with no category or type to apply")
+        if uses := self.recategorised():
+            changed = counted(sum(bool(found.rules) for _, found in self.kept), "sentence")
+            rules = ", ".join(f"{rule} {count:,}" for rule, count in uses.items())
+            self.notes.append(f"recategorised {changed} for application alone: {rules}")
         if self.failed:
             share = f"{len(self.failed):,} of {counted(self.total, 'sentence')}"
-            fate = "kept" if keep else "left out"
-            lines = listed((sentence.line for sentence in self.failed), most=5)
-            self.notes.append(f"{share} {problem}, and are {fate}: lines {lines}")
+            self.notes.append(f"{'kept' if keep else 'left out'} {share} with no derivation")
+            shown = self.failed[:_CAUSES_SHOWN]
+            self.notes += [f"line {sentence.line}: {cause}" for sentence, cause in shown]
+            if rest := [sentence.line for sentence, _ in self.failed[_CAUSES_SHOWN:]]:
+                self.notes.append(f"also lines {listed(rest, most=5)}; the JSON has every cause")
 
     def sentences(self, kind: Kind) -> list[Sentence]:
         """The sentences that are kept: plain, with their types, or with their structures."""
@@ -129,14 +156,22 @@ class Bank(ABC):
 class CategoryBank(Bank):
     """A bank whose labels are categories. The table has the types of basic categories."""
 
-    goal = S
+    def __init__(self, source: str, table: Mapping[str, Sequence[Type]], notes: list[str]) -> None:
+        super().__init__(source, table, notes)
+        # In a bank of short sentences, most sequences of categories come more than once.
+        self._derived = cache(derived)
 
     def _candidates(self, word: LabelledWord) -> Sequence[Category]:
         found = category(word.label)
-        if found is _NOUN:
-            # Banks make a phrase of a bare noun by a unary rule; here that is another entry.
-            return [_NOUN, _NOUN_PHRASE]
-        return [found] if found else []
+        return [bare(found)] if found else []
+
+    def _reduced(self, sentence: BankSentence, candidates: Sequence[Sequence[Any]]) -> Placed:
+        if not sentence.derivation:
+            return self._derived(tuple(word.label for word in sentence.words))
+        try:
+            return recategorised(followed(sentence.derivation, sentence.words))
+        except InputError as error:
+            raise error.at(self.source, sentence.line) from None
 
     def _types_of(self, items: Iterable[Category]) -> Mapping[Category, Type]:
         return homomorphism(items, self._basic_types())
@@ -163,8 +198,6 @@ class CategoryBank(Bank):
 class TagBank(Bank):
     """A bank whose labels are part-of-speech tags. The table has the types of each tag."""
 
-    goal = TRUTH
-
     def _candidates(self, word: LabelledWord) -> Sequence[Type]:
         tags = [tag for tag in (word.label, word.other_label) if tag]
         if not tags:
@@ -174,6 +207,11 @@ class TagBank(Bank):
                 return self.table[tag]
         names = listed(map(quoted, dict.fromkeys(tags)), "or")
         raise InputError(f"the tag {names} is not in the table of types")
+
+    def _reduced(self, sentence: BankSentence, candidates: Sequence[Sequence[Any]]) -> Placed:
+        if reduction := reduce_to(TRUTH, [own for own in candidates if own]):
+            return Placed(_places(candidates), reduction)
+        raise Underivable(f"its types do not reduce to {TRUTH}")
 
     def _types_of(self, items: Iterable[Type]) -> Mapping[Type, Type]:
         return {item: item for item in items}
@@ -186,6 +224,10 @@ class TagBank(Bank):
             lines = listed(space.dropped, most=5)
             self.notes.append(f"no one lexicon fits all the types; left out lines {lines}")
         return space.hypothesis().lexicon
+
+
+def _places(candidates: Sequence[Sequence[Any]]) -> tuple[int, ...]:
+    return tuple(at for at, own in enumerate(candidates) if own)
 
 
 def _type_name(basic: str) -> str:

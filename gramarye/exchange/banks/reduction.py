@@ -5,11 +5,9 @@ A word may have several candidates, categories or types, in order of preference.
 candidate costs its rank, and so finds the derivation that departs least from the first choices.
 """
 
-from collections.abc import Mapping, Sequence
-from itertools import accumulate
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from gramarye.exchange.banks.sentence import Node
 from gramarye.grammar import chart
 from gramarye.grammar.sentence import Application, Rule, Structure
 
@@ -20,6 +18,19 @@ class Reduction(NamedTuple):
     items: tuple[Any, ...]
     structure: Structure = ()
     ambiguous: bool = False
+    #: The rules beyond application that the bank's categories needed, one for each use.
+    rules: tuple[str, ...] = ()
+
+
+class Placed(NamedTuple):
+    """A reduction, and which of the bank's tokens are its words. The others are punctuation."""
+
+    places: tuple[int, ...]
+    reduction: Reduction
+
+
+class Underivable(Exception):
+    """A sentence has no derivation that can be kept. The message is the cause."""
 
 
 class _Cheapest(NamedTuple):
@@ -47,32 +58,14 @@ def _cheaper(one: _Cheapest, other: _Cheapest) -> _Cheapest:
 _MIN_PLUS = chart.Semiring(_applied, _cheaper)
 
 
-def reduce_to(
-    goal: Any, candidates: Sequence[Sequence[Any]], derivation: Sequence[Node] | None
-) -> Reduction | None:
-    """The cheapest derivation, along the bank's own if that is all application.
-
-    A word with no candidate is punctuation, and is left out.
-    """
+def reduce_to(goal: Any, candidates: Sequence[Sequence[Any]]) -> Reduction | None:
+    """The cheapest derivation from each word's candidates."""
     leaves = [
         {item: _Cheapest(rank, False, at, at + 1, item) for rank, item in enumerate(own)}
-        for at, own in enumerate(filter(None, candidates))
+        for at, own in enumerate(candidates)
     ]
-    top: Mapping[Any, _Cheapest] = {}
-    if derivation is not None and leaves:
-        top = chart.over_structure(leaves, _MIN_PLUS, _without_punctuation(derivation, candidates))
-    if goal not in top:
-        top = chart.over_sentence(leaves, _MIN_PLUS)
+    top = chart.over_sentence(leaves, _MIN_PLUS)
     return _read_off(top[goal]) if goal in top else None
-
-
-def _without_punctuation(derivation: Sequence[Node], candidates: Sequence[Sequence[Any]]) -> Any:
-    """The nodes that join two phrases, as a structure in which either rule may apply."""
-    position = [0, *accumulate(bool(own) for own in candidates)]
-    moved = (
-        Node(position[start], position[split], position[end]) for start, split, end in derivation
-    )
-    return [(None, *node) for node in moved if node.start < node.split < node.end]
 
 
 def _read_off(root: _Cheapest) -> Reduction:

@@ -15,11 +15,10 @@ class LabelledWord(NamedTuple):
 
 
 class Node(NamedTuple):
-    """A binary node of a derivation, over the words from ``start`` to ``split`` and to ``end``."""
+    """A node of a bank's derivation, with its category as written. A word has no children."""
 
-    start: int
-    split: int
-    end: int
+    label: str
+    children: int
 
 
 class BankSentence(NamedTuple):

@@ -17,7 +17,7 @@ from gramarye.grammar.sentence import check_length
 
 _TOKEN = re.compile(
     r"\(<L (?P<category>\S+) (?:\S+ \S+ (?P<word>\S+)|(?P<extended_word>\S+)(?: \S+){4}) \S+> ?\)"
-    r"|(?P<open>\(<T \S+ (?:\S+ )?\d+ \d+>)"
+    r"|(?:\(<T (?P<open>\S+) (?:\S+ )?\d+ \d+>)"
     r"|\)|\S+"
 )
 _EXPECTED = "expected (<T category head children> …) or (<L category POS POS word category>)"
@@ -39,24 +39,23 @@ def read(document: Document) -> Iterator[BankSentence]:
 def _sentence(line: str, number: int) -> BankSentence:
     words: list[LabelledWord] = []
     derivation: list[Node] = []
-    # For the line and then each open node, the positions at which its children start.
-    open_nodes: list[list[int]] = [[]]
+    # The line and then each open node, with its children so far.
+    open_nodes = [Node("", 0)]
     for token in _TOKEN.finditer(line):
-        if token["open"]:
-            open_nodes[-1].append(len(words))
-            open_nodes.append([])
-        elif token["category"]:
-            open_nodes[-1].append(len(words))
-            word = token["word"] or token["extended_word"]
-            words.append(LabelledWord(word, token["category"], number))
-        elif token[0] == ")" and len(open_nodes) > 1 and len(open_nodes[-1]) in (1, 2):
-            children = open_nodes.pop()
-            if len(children) == 2:
-                derivation.append(Node(children[0], children[1], len(words)))
+        innermost = open_nodes[-1]
+        if label := token["open"] or token["category"]:
+            open_nodes[-1] = innermost._replace(children=innermost.children + 1)
+            if token["open"]:
+                open_nodes.append(Node(label, 0))
+            else:
+                words.append(LabelledWord(token["word"] or token["extended_word"], label, number))
+                derivation.append(Node(label, 0))
+        elif token[0] == ")" and len(open_nodes) > 1 and innermost.children in (1, 2):
+            derivation.append(open_nodes.pop())
         else:
             raise InputError(_EXPECTED, text=line, column=token.start())
         check_length(max(len(words), len(open_nodes) // _DEPTH_A_WORD))
-    if open_nodes != [[0]]:
+    if open_nodes != [Node("", 1)]:
         raise InputError("a derivation is one line, with all its brackets closed")
     return BankSentence(number, words, derivation)
 
