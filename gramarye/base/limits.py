@@ -25,5 +25,5 @@ CODED_SYMBOLS = 20_000_000
 
 #: Past these, nobody could read a picture, and its layout could take minutes.
 PICTURE_EDGES = 150
-PICTURE_LABELS = 800
+PICTURE_LABELS = 1000
 PICTURE_TEXT = 300

@@ -1,8 +1,11 @@
 """Derivations: the paper's syntactic analysis structures (Figure 1)."""
 
+import json
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from gramarye.base import limits
 from gramarye.base.errors import width
 from gramarye.grammar.category import Category, Functor
 from gramarye.grammar.chart import Packed, bottom_up
@@ -30,17 +33,36 @@ class Derivation(Drawable):
             results.append(head.result)
         return results
 
+    @property
+    def meaning(self) -> str:
+        """The lambda term of the sentence, with the words as constants: ``loves(Mary)(John)``.
+
+        Each application of categories is one of terms (van Benthem 1986, "Essays in Logical
+        Semantics"). A word with a bracket or a quotation mark in it is quoted.
+        """
+        return self._meanings()[-1]
+
+    def _meanings(self) -> list[str]:
+        """The term of each word, and then of each application."""
+        reached = [_constant(word) for word in self.words]
+        terms = list(reached)
+        for rule, start, split, _ in self.structure:
+            function, argument = (start, split) if rule == "FA" else (split, start)
+            reached[start] = f"{reached[function]}({reached[argument]})"
+            terms.append(reached[start])
+        return terms
+
     def __str__(self) -> str:
         return bracketed(self.words, self.structure)
 
     def panel(self, title: str = "", labels: Sequence[Sequence[str]] = ()) -> Panel:
-        """The tree of Figure 1.
+        """The tree of Figure 1, with the meaning of each phrase.
 
-        ``labels`` replace the categories of the words and then of the applications, and may add
-        further lines.
+        ``labels`` replace the categories of the words, and then the categories and meanings of the
+        applications.
         """
         panel = Panel(title)
-        labels = labels or [[str(category)] for category in (*self.categories, *self.results())]
+        labels = labels or self._labels()
         pairs = zip(labels, self.words, strict=False)
         tops = [panel.add(Node(lines(Text(label[0]), Text(word, "word")))) for label, word in pairs]
         for step, (name, *notes) in zip(self.structure, labels[len(tops) :], strict=True):
@@ -51,11 +73,21 @@ class Derivation(Drawable):
             tops[start] = top
         return panel
 
+    def _labels(self) -> list[list[str]]:
+        phrases = zip(self.results(), self._meanings()[len(self.words) :], strict=True)
+        return [
+            *([str(category)] for category in self.categories),
+            *([str(category), _fitted(meaning)] for category, meaning in phrases),
+        ]
+
     def graph(self) -> Graph:
         return Graph([self.panel()], tree=True, advice="save it as .dot")
 
     def proof(self) -> str:
-        """The derivation as on a blackboard, with a rule under the words that it joins."""
+        """The derivation as on a blackboard, with a rule under the words that it joins.
+
+        Its last line is the meaning.
+        """
         spans = [(at, at + 1, str(category)) for at, category in enumerate(self.categories)]
         steps = list(zip(self.structure, map(str, self.results()), strict=True))
         sizes = [width(word) + 2 for word in self.words]
@@ -74,7 +106,16 @@ class Derivation(Drawable):
             for start, text in row:
                 line += " " * (sum(sizes[:start]) - width(line)) + text
             lines.append(line)
-        return "\n".join(lines)
+        return "\n".join([*lines, f"meaning: {self.meaning}"])
+
+
+def _constant(word: str) -> str:
+    return json.dumps(word, ensure_ascii=False) if re.search('[()"]', word) else word
+
+
+def _fitted(term: str) -> str:
+    """A term cut to the length that a picture's label may have."""
+    return term if len(term) <= limits.PICTURE_TEXT else term[: limits.PICTURE_TEXT - 1] + "…"
 
 
 def unpack(root: Packed, words: Sequence[str]) -> Iterator[Derivation]:
