@@ -22,12 +22,45 @@ class Card:
 
 
 @dataclass(frozen=True, slots=True)
+class Comparison:
+    """Cards side by side, and perhaps one that stays in view on their left."""
+
+    basis: Card | None
+    cards: list[Card]
+
+
+@dataclass(frozen=True, slots=True)
 class Slide:
     """One step of a page."""
 
     title: str
     summary: Sequence[str]
-    cards: Sequence[Card]
+    comparisons: Sequence[Comparison]
+
+
+@dataclass(frozen=True, slots=True)
+class OverviewRow:
+    """A slide's numbers, and the named parts of its bar."""
+
+    cells: Sequence[str]
+    shares: Mapping[str, int]
+
+    def percentages(self) -> dict[str, float]:
+        """The width of each part that is not empty."""
+        total = sum(self.shares.values())
+        return {name: round(100 * part / total, 2) for name, part in self.shares.items() if part}
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    """What a page opens with: a table that has a row for each slide, and perhaps a picture."""
+
+    title: str
+    summary: Sequence[str]
+    columns: Sequence[str]
+    rows: Sequence[OverviewRow]
+    caption: str
+    graph: Graph | None
 
 
 @cache
@@ -39,12 +72,15 @@ def _template(name: str) -> Any:
     return jinja2.Environment(loader=loader, autoescape=True, **options).get_template(name)
 
 
-def slides(title: str, legend: str, steps: Sequence[Slide]) -> str:
-    """A page that shows one slide at a time, by mouse or keyboard."""
-    graphs = [card.graph for slide in steps for card in slide.cards if card.graph]
+def slides(title: str, legend: str, overview: Overview, steps: Sequence[Slide]) -> str:
+    """A page that shows its overview and then one slide at a time, by mouse or keyboard."""
+    comparisons = [each for slide in steps for each in slide.comparisons]
+    cards = [card for each in comparisons for card in (each.basis, *each.cards) if card]
+    graphs = [graph for graph in (overview.graph, *(card.graph for card in cards)) if graph]
+    # The template asks for the pictures in this order.
     pictures = map(inline, render(graphs, "svg"))
     page: str = _template("slides.html").render(
-        title=title, legend=legend, slides=steps, picture=lambda: next(pictures)
+        title=title, legend=legend, overview=overview, slides=steps, picture=lambda: next(pictures)
     )
     return page
 

@@ -100,15 +100,23 @@ def test_the_trace_page_in_a_browser(cli, file, tmp_path):
         )
         page.goto((tmp_path / "t.html").as_uri())
         title = page.locator("section:visible h2")
+        assert title.inner_text() == "Overview of the branching"
+        assert page.locator("section:visible tbody tr").count() == len(ODD) + 1
+        page.click("tbody a")
         assert title.inner_text() == "Initial assignment"
         page.click("#next")
         assert title.inner_text() == "Line 1: 8:30 came"
         assert page.locator('section:visible [fill="#ffe08a"]').count() > 0
+        pictures = page.locator("section:visible figure")
+        before, after = (each.bounding_box() for each in pictures.all())
+        assert before["y"] == after["y"] and before["x"] + before["width"] < after["x"]
+        pictures.first.click()
+        assert pictures.first.bounding_box()["width"] > 2 * before["width"]
         page.keyboard.press("End")
         page.keyboard.press("ArrowLeft")
         assert title.inner_text() == "Line 12: </script><i> came"
         page.click("#previous")
-        page.select_option("#step", index=3)
+        page.select_option("#step", index=4)
         assert title.inner_text() == 'Line 3: "<b>& came'
         assert not trouble and not page.locator("main b, main i").count()
 

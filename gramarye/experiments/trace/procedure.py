@@ -1,17 +1,19 @@
-"""Learning as state splits and merges (Tellier, sections 3.2 and 4.2)."""
+"""The paper's procedure, one sentence at a time (Tellier, sections 3.2 and 4.2)."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, NamedTuple
 
-from gramarye.automata import Pair, unparse
+from gramarye.automata import unparse
+from gramarye.base.budget import MILLION, within_budget
 from gramarye.base.deadline import time_left, time_limit
 from gramarye.base.errors import InputError, require
 from gramarye.base.progress import track
-from gramarye.experiments.trace.report import Operation, ShownHypothesis, Trace, TraceStep
-from gramarye.experiments.trace.steppers import Places, RigidStepper, Stepper, TypedStepper
-from gramarye.grammar.category import Basic, Category, aligned
+from gramarye.experiments.trace.operations import Operation, Places, transform
+from gramarye.experiments.trace.report import Trace
+from gramarye.experiments.trace.steppers import RigidStepper, Stepper, TypedStepper
+from gramarye.experiments.trace.steps import Branching, Fate, ShownHypothesis, TraceStep
 from gramarye.grammar.corpus import CorpusLike
 from gramarye.grammar.lexicon import Lexicon
 from gramarye.grammar.sentence import Sentence
@@ -22,6 +24,8 @@ from gramarye.solver.typed.space import TypedSpace
 
 #: How many hypotheses are followed, times the words of the corpus.
 _FOLLOWED = 20_000
+#: The steps for counting the clashes of one sentence.
+_COUNTING_STEPS = 2 * MILLION
 
 
 def trace(corpus: Space | CorpusLike, *, limit: int = 4, steps: int = 30, **options: Any) -> Trace:
@@ -55,21 +59,32 @@ def trace(corpus: Space | CorpusLike, *, limit: int = 4, steps: int = 30, **opti
     return Trace(tuple(found), len(lines) - len(found) + 1)
 
 
+class _Named(NamedTuple):
+    """A hypothesis with its variables named as in its ancestors, and its latest constraints."""
+
+    hypothesis: Hashable
+    constraints: list[str]
+
+
 @dataclass(eq=False)
 class _Held:
     """A hypothesis that the procedure holds, and its place in the tree of branchings."""
 
-    state: Hashable
+    hypothesis: Hashable
     number: int
     parent: "_Held | None" = None
-    shown: bool = False
+    named: _Named | None = None
+
+
+@dataclass
+class _Family:
+    """What one sentence makes of one held hypothesis."""
+
+    parent: _Held
+    #: Each solution of a combination, and the numbers of those that go on to be held.
+    solutions: set[Hashable] = field(default_factory=set)
     children: set[int] = field(default_factory=set)
-    _named: "_Named | None" = None
-
-
-class _Named(NamedTuple):
-    state: Hashable
-    constraints: list[str]
+    clashes: int | None = None
 
 
 class _Tracer:
@@ -78,108 +93,147 @@ class _Tracer:
     def __init__(self, stepper: Stepper[Any], limit: int) -> None:
         self.stepper = stepper
         self.limit = limit
+        #: The first ``limit`` of these are shown.
         self.held = [] if stepper.start is None else [_Held(stepper.start, 1)]
-        self.numbers = len(self.held)
+        self.last_number = len(self.held)
         self.exact = True
         self.negatives: list[Sentence] = []
         words = {word for sentence in stepper.sentences for word in sentence.words}
-        self.most = max(limit, _FOLLOWED // max(10, len(words)))
+        self.capacity = max(limit, _FOLLOWED // max(10, len(words)))
 
     def initial(self) -> TraceStep:
-        return TraceStep(
-            None, len(self.held), True, 0, 0, tuple(map(self._show, self.held)), (), ()
-        )
+        """The step before any sentence."""
+        shown = tuple(map(self._show, self.held))
+        return TraceStep(sentence=None, hypotheses=len(self.held), exact=True, shown=shown)
 
     def advance(self, sentence: Sentence) -> TraceStep:
+        """Replace the held hypotheses by those that a sentence makes of them."""
         if sentence.negative:
             self.negatives.append(sentence)
+        before, all_before = len(self.held), self.exact
+        families, excluded = self._branch(sentence)
+        branching = None
+        if not sentence.negative:
+            parses = self.stepper.count_parses(sentence)
+            clashes = self._count_clashes(families, sentence) if self.exact else None
+            repeats = None
+            if clashes is not None:
+                # With several categories a word, one combination can give several hypotheses.
+                repeats = max(0, before * parses - clashes - excluded - len(self.held))
+            branching = Branching(before, all_before, parses, clashes, repeats)
+        return TraceStep(
+            sentence=sentence,
+            hypotheses=len(self.held),
+            exact=self.exact,
+            shown=tuple(map(self._show, self.held[: self.limit])),
+            branching=branching,
+            excluded=excluded,
+            branched=sum(len(family.children) > 1 for family in families),
+            died=sum(not family.children for family in families),
+            fates=tuple(
+                Fate(family.parent.number, len(family.children), family.clashes)
+                for family in families[: self.limit]
+            ),
+        )
+
+    def _branch(self, sentence: Sentence) -> tuple[list[_Family], int]:
+        """Hold the successors in the order of their parents, so that a reader can follow them.
+
+        It returns the families, and how many hypotheses derived a negative example.
+        """
         following: dict[Hashable, _Held] = {}
-        tried = []
+        excluded = set()
+        families = []
         for parent in self.held:
-            if len(following) >= self.most:
+            if len(following) >= self.capacity:
                 self.exact = False
                 break
-            self._branch(parent, sentence, following)
-            tried.append(parent)
-        # The children of shown hypotheses come first, so that a reader can follow them.
+            family = _Family(parent)
+            families.append(family)
+            for successor in self._successors(parent, sentence):
+                time_left()
+                family.solutions.add(successor)
+                key = self.stepper.key(successor)
+                if any(self.stepper.derives(successor, each) for each in self.negatives):
+                    excluded.add(key)
+                    continue
+                if key not in following:
+                    if len(following) >= self.capacity and family.children:
+                        self.exact = False
+                        break
+                    following[key] = self._child(parent, successor)
+                family.children.add(following[key].number)
         self.held = list(following.values())
-        shown = tuple(map(self._show, self.held[: self.limit]))
-        watched = [parent for parent in tried if parent.shown]
-        return TraceStep(
-            sentence,
-            len(self.held),
-            self.exact,
-            sum(len(parent.children) > 1 for parent in tried),
-            sum(not parent.children for parent in tried),
-            shown,
-            tuple((p.number, len(p.children)) for p in watched if len(p.children) > 1),
-            tuple(parent.number for parent in watched if not parent.children),
-        )
+        return families, len(excluded)
 
-    def _branch(self, parent: _Held, sentence: Sentence, following: dict[Hashable, _Held]) -> None:
-        stepper = self.stepper
-        states = (
-            iter([parent.state])
-            if sentence.negative
-            else stepper.successors(parent.state, sentence)
-        )
-        if parent is self.held[0] and not sentence.negative:
-            survivor = stepper.survivor(parent.state, sentence)
-            states = states if survivor is None else chain([survivor], states)
-        for state in states:
-            time_left()
-            if any(stepper.derives(state, negative) for negative in self.negatives):
-                continue
-            key = stepper.key(state)
-            if key not in following:
-                if len(following) >= self.most and parent.children:
-                    self.exact = False
-                    return
-                number = parent.number
-                if state != parent.state:
-                    number = self.numbers = self.numbers + 1
-                following[key] = _Held(state, number, parent)
-            parent.children.add(following[key].number)
+    def _successors(self, parent: _Held, sentence: Sentence) -> Iterator[Hashable]:
+        """The first hypothesis has first the successor that survives the corpus, if one does."""
+        if sentence.negative:
+            return iter([parent.hypothesis])
+        successors = self.stepper.successors(parent.hypothesis, sentence)
+        if parent is not self.held[0]:
+            return successors
+        survivor = self.stepper.survivor(parent.hypothesis, sentence)
+        return successors if survivor is None else chain([survivor], successors)
+
+    def _child(self, parent: _Held, successor: Hashable) -> _Held:
+        """A hypothesis that a sentence leaves unchanged keeps its number."""
+        if successor == parent.hypothesis:
+            return _Held(successor, parent.number, parent)
+        self.last_number += 1
+        return _Held(successor, self.last_number, parent)
+
+    def _count_clashes(self, families: list[_Family], sentence: Sentence) -> int | None:
+        """Note each family's clashes and return their sum, unless counting takes too long."""
+        parses = self.stepper.count_parses(sentence)
+
+        def count() -> int:
+            total = 0
+            for family in families:
+                hypothesis = family.parent.hypothesis
+                fitting = self.stepper.count_fitting(hypothesis, sentence, family.solutions)
+                family.clashes = parses - fitting
+                total += family.clashes
+            return total
+
+        return within_budget(_COUNTING_STEPS, count)
 
     def _name(self, held: _Held) -> _Named:
-        """A state whose variables keep their names from the initial assignment on."""
-        path = [held]
-        while path[-1]._named is None and path[-1].parent:
-            path.append(path[-1].parent)
-        named = path[-1]._named or _Named(path[-1].state, [])
-        for each in reversed(path[:-1]):
-            named = each._named = _Named(*self.stepper.step(named.state, each.state))
+        """Name its variables as the nearest named ancestor does, and those between likewise."""
+        unnamed = []
+        while held.named is None and held.parent:
+            unnamed.append(held)
+            held = held.parent
+        named = held.named or _Named(held.hypothesis, [])
+        for each in reversed(unnamed):
+            named = each.named = _Named(*self.stepper.step(named.hypothesis, each.hypothesis))
         return named
 
+    def _places(self, held: _Held) -> Places:
+        return self.stepper.places(self._name(held).hypothesis)
+
+    def _show_alone(self, held: _Held) -> ShownHypothesis:
+        """A hypothesis with nothing about where it comes from."""
+        lexicon = _lexicon(self._places(held))
+        automata = unparse(lexicon, full=True, axiom=self.stepper.axiom)
+        return ShownHypothesis(held.number, lexicon, automata)
+
     def _show(self, held: _Held) -> ShownHypothesis:
-        held.shown = True
-        stepper, named = self.stepper, self._name(held)
-        after = stepper.places(named.state)
-        lexicon = _lexicon(after)
+        """A hypothesis with the splits and merges that make its automata of its parent's."""
         if held.parent is None:
-            automata = unparse(lexicon, full=True, axiom=stepper.axiom)
-            return ShownHypothesis(held.number, None, (), (), lexicon, automata, frozenset())
-        before = stepper.places(self._name(held.parent).state)
-        automata = unparse(_lexicon(before), full=True, axiom=stepper.axiom)
-        operations = []
-        for operation in _operations(before, after):
-            operations.append(operation := _settled(operation, automata))
-            automata = operation.apply(automata)
-        pairs = zip(before, after, strict=True)
-        old = {str(part) for part in _lexicon(before).subcategories()}
-        changed = {str(each.into) for each in operations} | set(automata.forward.states) - old
-        changed |= {str(now) for (_, was), (_, now) in pairs if was is not now}
-        changed -= {automata.forward.final} | (
-            {str(stepper.axiom)} - {str(o.into) for o in operations}
-        )
+            return self._show_alone(held)
+        origin = self._show_alone(held.parent)
+        before, after = self._places(held.parent), self._places(held)
+        operations, automata = transform(origin.automata, before, after)
+        new_states = set(automata.forward.states) - set(origin.automata.forward.states)
         return ShownHypothesis(
-            held.number,
-            held.parent.number,
-            tuple(named.constraints),
-            tuple(operations),
-            lexicon,
-            automata,
-            frozenset(changed),
+            number=held.number,
+            lexicon=_lexicon(after),
+            automata=automata,
+            origin=origin,
+            constraints=tuple(self._name(held).constraints),
+            operations=tuple(operations),
+            changed=frozenset(new_states | _altered(before, after, operations)),
         )
 
 
@@ -187,23 +241,8 @@ def _lexicon(places: Places) -> Lexicon:
     return Lexicon((word, category) for word, category in places if category)
 
 
-def _operations(before: Places, after: Places) -> list[Operation]:
-    """What became of each basic state. Splits come first, since they make states to merge into."""
-    images: dict[Category, Category] = {}
-    added = []
-    for (word, old), (_, new) in zip(before, after, strict=True):
-        if old and new:
-            images |= {one: other for one, other in aligned([(old, new)]) if one is not other}
-        if new and not old:
-            added.append(Operation("assign", word, new))
-    changes = [
-        Operation("merge" if isinstance(b, Basic) else "split", str(a), b)
-        for a, b in images.items()
-    ]
-    return sorted(changes, key=lambda change: change.kind == "merge") + added
-
-
-def _settled(operation: Operation, automata: Pair) -> Operation:
-    """A split that makes no new state ends in a merge, and is told as one."""
-    exists = str(operation.into) in automata.forward.states
-    return operation._replace(kind="merge") if operation.kind == "split" and exists else operation
+def _altered(before: Places, after: Places, operations: list[Operation]) -> set[str]:
+    """The states that others were split or merged into, and those of the words that changed."""
+    pairs = zip(before, after, strict=True)
+    words_states = {str(new) for (_, old), (_, new) in pairs if old is not new}
+    return words_states | {str(operation.into) for operation in operations}

@@ -1,15 +1,20 @@
 """Each learner's step of the paper's procedure: the hypotheses that a sentence makes of one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator
+from math import prod
 from typing import Generic, TypeVar
 
+from gramarye.base.budget import spend
+from gramarye.encodings.rigid.parses import count_parses
 from gramarye.encodings.rigid.problem import RigidProblem
 from gramarye.encodings.typed.categories import SolvedCategories
 from gramarye.encodings.typed.equations import solve
 from gramarye.encodings.typed.forest import NO_PARSE
 from gramarye.encodings.typed.problem import TypedProblem
+from gramarye.experiments.trace.operations import Places
 from gramarye.grammar.category import Category, S
+from gramarye.grammar.lexicon import derive
 from gramarye.grammar.notation import PAPER_AXIOM
 from gramarye.grammar.sentence import Sentence
 from gramarye.grammar.terms import (
@@ -26,8 +31,6 @@ from gramarye.solver.rigid.subsumption import Variants
 from gramarye.solver.typed.auto_engine import TypedAuto
 
 T = TypeVar("T", bound=Hashable)
-#: The category in each place of the initial assignment, or None where a word has no use for it.
-Places = list[tuple[str, Category | None]]
 Equations = tuple[tuple[int, int], ...]
 
 
@@ -42,6 +45,14 @@ class Stepper(ABC, Generic[T]):
     @abstractmethod
     def successors(self, hypothesis: T, sentence: Sentence) -> Iterator[T]:
         """The hypothesis under each parse of a positive example."""
+
+    @abstractmethod
+    def count_parses(self, sentence: Sentence) -> int:
+        """How many parses of a positive example each hypothesis is combined with."""
+
+    @abstractmethod
+    def count_fitting(self, hypothesis: T, sentence: Sentence, successors: Collection[T]) -> int:
+        """How many of those do not clash with a hypothesis, given all its successors."""
 
     @abstractmethod
     def survivor(self, hypothesis: T, sentence: Sentence) -> T | None:
@@ -79,10 +90,22 @@ class TypedStepper(Stepper[Equations]):
         self.solution = TypedAuto(problem, seed).solution()
 
     def successors(self, hypothesis: Equations, sentence: Sentence) -> Iterator[Equations]:
+        found = (_solved(hypothesis + parse) for parse in self._parses(sentence))
+        return (each for each in found if each is not None)
+
+    def _parses(self, sentence: Sentence) -> list[Equations]:
+        """The constraints of each parse that the types allow. Equal ones count once."""
         if sentence.line not in self.alternatives:
             self.alternatives[sentence.line] = self.parses[sentence.line].alternatives()
-        found = (_solved(hypothesis + parse) for parse in self.alternatives[sentence.line])
-        return (each for each in found if each is not None)
+        return self.alternatives[sentence.line]
+
+    def count_parses(self, sentence: Sentence) -> int:
+        return len(self._parses(sentence))
+
+    def count_fitting(
+        self, hypothesis: Equations, sentence: Sentence, successors: Collection[Equations]
+    ) -> int:
+        return sum(1 for _ in self.successors(hypothesis, sentence))
 
     def survivor(self, hypothesis: Equations, sentence: Sentence) -> Equations | None:
         if self.solution is None:
@@ -121,6 +144,24 @@ class RigidStepper(Stepper[TermList]):
 
     def successors(self, hypothesis: TermList, sentence: Sentence) -> Iterator[TermList]:
         return self.search.successors(self.problem.canonical(hypothesis), sentence)
+
+    def count_parses(self, sentence: Sentence) -> int:
+        """The structures alone: the choice among a word's categories makes no further parse."""
+        choices_of_slots = prod(map(len, self.problem.choices(sentence)))
+        return count_parses(self.problem, sentence) // choices_of_slots
+
+    def count_fitting(
+        self, hypothesis: TermList, sentence: Sentence, successors: Collection[TermList]
+    ) -> int:
+        """A parse fits just if it is a derivation in some successor, so no clash need be tried."""
+        category = self.problem.coder.category
+        structures = set()
+        for cells in {self.problem.cells(each.terms(), sentence) for each in successors}:
+            options = [[category(term) for term in cell if term] for cell in cells]
+            for derivation in derive(sentence, options):
+                spend(3 * len(sentence.words))
+                structures.add(derivation.structure)
+        return len(structures)
 
     def survivor(self, hypothesis: TermList, sentence: Sentence) -> TermList | None:
         parse = self.grammar and self.grammar.parse(sentence)
