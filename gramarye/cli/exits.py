@@ -22,7 +22,7 @@ CLOSED_PIPE = 141
 
 #: How long work may go on past its time limit, to hand over what it has found.
 _GRACE_SECONDS = 0.7
-_AT_ONCE = 0.001
+_AT_ONCE, _SOON = 0.001, 0.02
 _LONGEST_ALARM = 10**8
 
 _pressed = threading.Event()
@@ -67,6 +67,12 @@ def quiet_interrupts() -> Iterator[None]:
         raise
 
 
+def _imports_under_way() -> int:
+    """How many of this thread's frames belong to Python's import system."""
+    frames = traceback.walk_stack(sys._getframe())
+    return sum(frame.f_code.co_filename.startswith("<frozen importlib") for frame, _ in frames)
+
+
 @contextmanager
 def alarm(timeout: float | None) -> Iterator[None]:
     """End work as unknown soon after its time limit, even where it does not look at the clock.
@@ -80,8 +86,12 @@ def alarm(timeout: float | None) -> Iterator[None]:
         yield
         return
     rung: list[Unknown] = []
+    outer_imports = _imports_under_way()
 
     def ring(number: int, frame: Any) -> None:
+        if _imports_under_way() > outer_imports:  # A half-imported library would stay broken.
+            signal.setitimer(signal.ITIMER_REAL, _SOON, _GRACE_SECONDS)
+            return
         rung.append(Unknown("the time limit came first"))
         raise rung[-1]
 
