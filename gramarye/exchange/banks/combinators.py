@@ -26,6 +26,14 @@ _CROSSING_COST = 1
 _RAISING_COST = 8
 #: A comma that stands for a conjunction.
 COMMA_COST = 10
+#: Banks that are projected from another language keep the direction that a modifier had there.
+_TURNING_COST = 12
+#: Two modifiers apply one after the other if they can, so that neither modifies the other.
+_STACKING_COST = 2
+#: A subject is raised before its verb is changed, as then all verbs share the new category.
+_NEW_FRAME_COST = 1
+#: Of equal chains of composition, the one in normal form (Eisner 1996) changes each word least.
+CHAINING_COST = 1
 #: For each argument beyond the first that composition or type-raising passes over.
 _DEGREE_COST = 2
 _HIGHEST_DEGREE = 2
@@ -36,6 +44,11 @@ _TYPE_CHANGES = {
     r"NP\S": {r"N\N": 10, r"NP\NP": 11, "N/N": 14, r"(NP\S)\(NP\S)": 12, "S/S": 13, "NP": 16},
     # Relative clauses with no pronoun.
     "S/NP": {r"N\N": 10, r"NP\NP": 11},
+    # Modifiers of nouns that are moved to the end of the clause.
+    r"NP\NP": {r"S\S": 13},
+    r"N\N": {r"S\S": 13},
+    # Relational nouns with no argument.
+    "N/PP": {"N": 9, "NP": 10},
     # Clauses side by side, with no conjunction.
     "S": {"S/S": 24},
 }
@@ -77,6 +90,7 @@ def _steps(taker: Category, other: Category, slash: str, side: int) -> Iterator[
                 crossed = passed[-1].slash != slash
                 rule = phrase.CROSSED_COMPOSITION if crossed else phrase.COMPOSITION
                 cost += _COMPOSITION_COST + _CROSSING_COST * crossed + _degree_cost(passed)
+                cost += _STACKING_COST * (is_modifier(taker) and bare(taker) is bare(other))
             yield Step(_wrapped(result, passed), rule, cost, side)
     # Type-raising and then composition: the other is an argument that the taker would take later.
     for passed, inner in _peeled(taker):
@@ -87,6 +101,7 @@ def _steps(taker: Category, other: Category, slash: str, side: int) -> Iterator[
             # arguments crossed. There the subject changes; elsewhere the verb does.
             crosses = bare(passed[0].argument) is bare(other)
             changing = 1 - side if crosses else side
+            cost += 0 if crosses else _NEW_FRAME_COST
             yield Step(_wrapped(result, passed), phrase.TYPE_RAISING, cost, changing)
 
 
@@ -123,6 +138,9 @@ def unary_steps(category: Category, one_word: bool) -> Iterator[Step]:
     """All that one phrase may turn into."""
     if category is NOUN:
         yield Step(NOUN_PHRASE, phrase.BARE_NOUN, BARE_WORD_COST if one_word else BARE_PHRASE_COST)
+    if isinstance(category, Functor) and is_modifier(category):
+        turned = functor("/" if category.takes_left else "\\", category.argument, category.result)
+        yield Step(turned, phrase.TURNED_MODIFIER, _TURNING_COST)
     finite = form(category) == _FINITE and bare(category).takes_left is not None
     for result, cost in _TYPE_CHANGES.get(str(bare(category)), {}).items():
         yield Step(_parsed(result), phrase.TYPE_CHANGING, cost + _FINITE_COST * finite)

@@ -11,6 +11,8 @@ COMPOSITION = "composition"
 CROSSED_COMPOSITION = "crossed composition"
 TYPE_RAISING = "type-raising"
 TYPE_CHANGING = "type-changing"
+#: A modifier that the bank has facing away from what it modifies.
+TURNED_MODIFIER = "turned modifier"
 OTHER_ROOT = "other root"
 #: A step of a bank's own derivation that is none of those above.
 OTHER_RULE = "other rule"
@@ -23,6 +25,7 @@ RULES = (
     CROSSED_COMPOSITION,
     TYPE_RAISING,
     TYPE_CHANGING,
+    TURNED_MODIFIER,
     OTHER_ROOT,
     OTHER_RULE,
 )

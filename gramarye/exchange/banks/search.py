@@ -13,7 +13,7 @@ from typing import NamedTuple
 from gramarye.base.budget import MILLION, spend, within_budget
 from gramarye.exchange.banks import combinators, phrase
 from gramarye.exchange.banks.categories import CONJUNCTION, NOUN, NOUN_PHRASE, bare, category
-from gramarye.exchange.banks.combinators import binary_steps, root_steps, unary_steps
+from gramarye.exchange.banks.combinators import Step, binary_steps, root_steps, unary_steps
 from gramarye.exchange.banks.phrase import Phrase
 from gramarye.exchange.banks.recategorisation import recategorised
 from gramarye.exchange.banks.reduction import Placed, Underivable, reduce_to
@@ -24,6 +24,7 @@ from gramarye.render.text import listed
 SEARCH_STEPS = 3 * MILLION
 #: The punctuation that may stand for a conjunction.
 _COMMAS = frozenset(",;:")
+_COMPOSITIONS = phrase.COMPOSITION, phrase.CROSSED_COMPOSITION
 
 
 def derived(labels: Sequence[str]) -> Placed:
@@ -118,8 +119,9 @@ class _Search:
         first, second = left.phrase, right.phrase
         if _is_conjunct(first):
             return
+        parts = first, second
         made = [
-            (Phrase(step.category, step.rule, (first, second), step.functor), step.cost)
+            (Phrase(step.category, step.rule, parts, step.functor), _cost(step, parts))
             for step in binary_steps(first.category, second.category)
             if not _is_conjunct(second) or (step.rule == phrase.APPLICATION and step.functor)
         ]
@@ -135,7 +137,7 @@ class _Search:
         """Apply the rules that take one phrase."""
         old, length = item.phrase, item.end - item.start
         steps = list(unary_steps(old.category, one_word=length == 1))
-        if old.rule == phrase.TYPE_CHANGING:
+        if old.rule in (phrase.TYPE_CHANGING, phrase.TURNED_MODIFIER):
             steps.clear()
         elif length == self.length:
             steps += root_steps(old.category)
@@ -159,6 +161,11 @@ class _Search:
         if len(names) == 1:
             return f"it reduces to {names[0]}, which is no sentence"
         return f"no rule joins its phrases {listed(names, most=6)}"
+
+
+def _cost(step: Step, parts: tuple[Phrase, Phrase]) -> int:
+    chained = step.rule in _COMPOSITIONS and parts[step.functor].rule in _COMPOSITIONS
+    return step.cost + combinators.CHAINING_COST * chained
 
 
 def _conjunct(conjunction: Phrase, joined: Phrase) -> Phrase:
