@@ -19,7 +19,7 @@ from gramarye.cli.terminal import emit, emit_json, tell
 from gramarye.grammar.corpus import Corpus
 from gramarye.grammar.derivation import Derivation
 from gramarye.grammar.lexicon import Lexicon
-from gramarye.grammar.notation import derivations
+from gramarye.grammar.notation import shown_in
 from gramarye.grammar.parsing import Parsed, derivations_graph, from_result_first
 from gramarye.render.picture import format_of, save
 from gramarye.render.text import counted, exact, listed, table
@@ -42,8 +42,14 @@ def parse(
         Writes(),
     ] = None,
     notation: NotationOption = "lambek",
+    guess: Annotated[
+        bool, Option("--guess", help="Guess the category of a word that the lexicon lacks.")
+    ] = False,
+    ignore_types: Annotated[
+        bool, Option("--ignore-types", help="Let a typed word use any of its categories.")
+    ] = False,
 ) -> None:
-    """Derive sentences, and count their derivations.
+    """Derive sentences, the likeliest derivation first, and count their derivations.
 
     Example: echo 'a man runs fast' | gramarye parse examples/paper.cg
     """
@@ -52,29 +58,31 @@ def parse(
     grammar = Lexicon.read(lexicon)
     sentences = Corpus.read(corpus, **vars(reading))
     grammar = sentences.matching(grammar)
-    derive = derivations(grammar, notation)
+    shown = shown_in(notation, grammar)
     accepted: list[Parsed] = []
     rejected: list[Parsed] = []
-    for result in gramarye.parse(grammar, sentences):
+    for result in gramarye.parse(grammar, sentences, guess=guess, ignore_types=ignore_types):
         (accepted if result.accepted else rejected).append(result)
         if common.json:
-            verdict = {"accepted": result.accepted, "parses": exact(result.parses)}
-            emit_json({"line": result.line, **verdict})
+            emit_json(_parsed_json(result))
         else:
-            emit(
-                _parsed(
-                    result,
-                    islice(derive(result.sentence), show) if show and result.accepted else (),
-                )
-            )
+            emit(_parsed(result, map(shown, islice(result.derivations(), show))))
     if not common.json:
         emit(f"{len(accepted):,} of {counted(len(accepted) + len(rejected), 'sentence')} accepted")
     _suggest_order(grammar, accepted, rejected)
     if output:
-        save(
-            derivations_graph(grammar, (r.sentence for r in accepted), max(show, 1), notation),
-            output,
-        )
+        save(derivations_graph(grammar, accepted, max(show, 1), notation), output)
+
+
+def _parsed_json(result: Parsed) -> dict[str, object]:
+    derivation = result.derivation
+    return {
+        "line": result.line,
+        "accepted": result.accepted,
+        "parses": exact(result.parses),
+        "categories": derivation and list(map(str, derivation.categories)),
+        "guessed": result.guessed,
+    }
 
 
 def _parsed(result: Parsed, shown: Iterable[Derivation]) -> str:
@@ -83,7 +91,10 @@ def _parsed(result: Parsed, shown: Iterable[Derivation]) -> str:
         lacking = listed(map(quoted, result.unknown), most=5)
         return f"{result.line}: {words}  (rejected{lacking and ': the lexicon lacks '}{lacking})"
     proofs = [f"\n{indent(derivation.proof(), '    ')}\n" for derivation in shown]
-    return f"{result.line}: {words}  ({counted(result.parses, 'parse')}){''.join(proofs)}"
+    verdict = counted(result.parses, "parse")
+    if result.guessed:
+        verdict += f", with a guess for {listed(map(quoted, result.unknown), most=5)}"
+    return f"{result.line}: {words}  ({verdict}){''.join(proofs)}"
 
 
 def _suggest_order(grammar: Lexicon, accepted: list[Parsed], rejected: list[Parsed]) -> None:

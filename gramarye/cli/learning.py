@@ -41,6 +41,12 @@ def learn(
         int | None,
         Option(metavar="N", help="With --best, make N attempts, however long they take."),
     ] = None,
+    extend: Annotated[
+        bool, Option("--extend", help="Let known words gain categories, as few as can be.")
+    ] = False,
+    categories: Annotated[
+        Path | None, Option(metavar="FILE", help="Words take their categories from this list.")
+    ] = None,
     notation: NotationOption = "lambek",
 ) -> int:
     """Find one hypothesis, and sum up the space.
@@ -48,12 +54,13 @@ def learn(
     Example: gramarye learn examples/paper.typed -o paper.cg
     """
     with watch() as method:
-        space = learning.space(common, repair=repair)
+        space = learning.space(common, repair=repair, extend=extend, categories=categories)
         if not space.is_consistent():
             return _report_none(space, common, method)
         winner = space.best(max_length=max_length, rounds=rounds) if best else None
         hypothesis = winner.hypothesis if winner else space.hypothesis()
     lexicon = hypothesis.lexicon
+    extended = space.extended(hypothesis)
     summary = space.summary()
     if output:
         lexicon.write(output)
@@ -62,11 +69,14 @@ def learn(
         how = reports.method_json(method, space)
         drop = {"drop": space.dropped} if repair else {}
         ranking = dict(reports.fields(winner)[1:]) if winner else {}
-        emit_json({**found, **how, **summaries.summary_json(summary, space), **drop, **ranking})
+        gains = [{"word": word, "category": str(category)} for word, category in extended]
+        extras = {**drop, **ranking, **({"extended": gains} if extend else {})}
+        emit_json({**found, **how, **summaries.summary_json(summary, space), **extras})
         return 0
     if not output:
         emit(hypothesis.text(notation) + "\n")
     lines = reports.dropped(space, space.dropped, "Dropped") if repair else []
+    lines += summaries.extended(extended) if extend else []
     lines += summaries.summary(summary) + summaries.best(winner)
     lines += reports.methods({"grammar": method, **summary.methods}, space)
     # As comments, so that all that is printed is a lexicon file.

@@ -3,6 +3,7 @@
 from typing import Any
 
 from gramarye.cli.reports import fields, method_json, noun
+from gramarye.grammar.lexicon import Entry
 from gramarye.render.text import about, counted, exact
 from gramarye.solver.answers import (
     Summary,
@@ -36,6 +37,14 @@ def summary(found: Summary) -> list[str]:
             "example or known word, any corpus has one."
         )
     return lines
+
+
+def extended(entries: list[Entry]) -> list[str]:
+    """The entries that known words have gained."""
+    if not entries:
+        return ["No known word needs another category."]
+    head = f"Known words gained {counted(len(entries), 'category', 'categories')}:"
+    return [head, *(f"  {word} := {category}" for word, category in entries)]
 
 
 def best(found: Best | None) -> list[str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from gramarye.base.errors import InputError, choose, quoted, require
-from gramarye.grammar.category import Functor, subcategories
+from gramarye.grammar.category import Category, Functor, subcategories
 from gramarye.grammar.lexicon import Lexicon
 from gramarye.grammar.sentence import Rule
 
@@ -22,20 +22,29 @@ class Setting:
     assume: tuple[str, ...] = ()
     k: int = 1
     max_categories: int | None = None
+    extend: bool = False
+    categories: tuple[Category, ...] | None = None
 
     def __post_init__(self) -> None:
         choose("direction", self.direction, "forward", "backward", None)
         require("k", self.k, 1)
         require("max_categories", self.max_categories, 1)
-        if self.known and self.direction:
-            for word, category in self.known:
-                parts = subcategories([category])
-                if any(isinstance(part, Functor) and part.slash != self.slash for part in parts):
-                    raise InputError(
-                        f"the known category of {quoted(word)}, {category}, is not "
-                        f"{self.direction}-only as `direction` asks",
-                        source=self.known.source,
-                    )
+        if self.extend and not self.known:
+            raise InputError("`extend` lets known words gain categories, so it needs `known`")
+        if self.max_categories and (self.extend or self.categories is not None):
+            raise InputError("`max_categories` does not go with `extend` or `categories`")
+        for word, category in self.known or ():
+            if not self.allows(category):
+                raise InputError(
+                    f"the known category of {quoted(word)}, {category}, is not "
+                    f"{self.direction}-only as `direction` asks",
+                    source=self.known.source if self.known else None,
+                )
+
+    def allows(self, category: Category) -> bool:
+        """Whether a category keeps to the direction."""
+        parts = subcategories([category]) if self.direction else []
+        return all(part.slash == self.slash for part in parts if isinstance(part, Functor))
 
     @property
     def rule(self) -> Rule | None:

@@ -101,7 +101,7 @@ class Corpus:
         """A lexicon with its words folded, if those of this corpus are."""
         if not self.fold:
             return lexicon
-        return Lexicon(((folded(w), c) for w, c in lexicon), lexicon.types, lexicon.source)
+        return lexicon.mapped(lambda word, category: (folded(word), category))
 
     def __iter__(self) -> Iterator[Sentence]:
         return iter(self.sentences)

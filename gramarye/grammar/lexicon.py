@@ -1,8 +1,11 @@
 """A lexicon: an AB categorial grammar (Tellier, Definition 1)."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import starmap
+from math import log
 from types import MappingProxyType
 from typing import NamedTuple, TypeAlias, TypeVar
 
@@ -14,6 +17,8 @@ from gramarye.grammar.derivation import Derivation, unpack
 from gramarye.grammar.formats import lexicon_file
 from gramarye.grammar.sentence import Sentence, check_length, plain_words, token_text
 from gramarye.grammar.types import Type, homomorphism
+from gramarye.grammar.weighted import probabilities
+from gramarye.grammar.weighted.likeliest import Scores, likeliest_first
 from gramarye.render import page
 
 V = TypeVar("V")
@@ -29,7 +34,9 @@ class Entry(NamedTuple):
 
 
 class Lexicon:
-    r"""Words with their categories, and optionally the types of the basic categories.
+    r"""Words with their categories, and optionally weights and the types of basic categories.
+
+    Weights rank derivations and change no language, so lexicons are equal whatever their weights.
 
     >>> lexicon = Lexicon.of({"John": "T", "runs": r"T\S"})
     >>> lexicon.accepts("John runs"), lexicon.accepts("runs John")
@@ -43,22 +50,30 @@ class Lexicon:
         entries: Iterable[tuple[str, Category]],
         types: Mapping[str, Type] | None = None,
         source: str | None = None,
+        weights: Mapping[tuple[str, Category], float] | None = None,
+        shares: Mapping[tuple[str, Category], float] | None = None,
     ) -> None:
         self.entries: tuple[Entry, ...] = tuple(map(Entry._make, dict.fromkeys(entries)))
         self.types: Mapping[str, Type] = MappingProxyType(dict(types or {}))
         #: The file that it was read from, for messages.
         self.source = source
+        #: How often each entry is used, for those that say so.
+        self.weights = MappingProxyType(dict(weights or {}))
+        #: In a lexicon just learned: each entry's posterior part of its word's uses.
+        self.shares = MappingProxyType(dict(shares or {}))
 
     @classmethod
     def read(cls, path: PathLike) -> "Lexicon":
         """Read a ``.cg`` file; ``-`` is standard input."""
         source = source_name(path)
-        return cls(*lexicon_file.parse(read_text(path), source), source)
+        entries, types, weights = lexicon_file.parse(read_text(path), source)
+        return cls(entries, types, source, weights)
 
     @classmethod
     def parse(cls, text: str) -> "Lexicon":
         """Read the text of a ``.cg`` file."""
-        return cls(*lexicon_file.parse(text, "<lexicon>"))
+        entries, types, weights = lexicon_file.parse(text, "<lexicon>")
+        return cls(entries, types, weights=weights)
 
     @classmethod
     def of(cls, given: "LexiconLike") -> "Lexicon":
@@ -121,17 +136,47 @@ class Lexicon:
         return hash(frozenset(self.entries))
 
     def __reduce__(self) -> tuple[type["Lexicon"], tuple[object, ...]]:
-        return Lexicon, (self.entries, dict(self.types), self.source)
+        numbers = dict(self.weights), dict(self.shares)
+        return Lexicon, (self.entries, dict(self.types), self.source, *numbers)
 
     def __str__(self) -> str:
-        return lexicon_file.write(self.entries, self.types)
+        return lexicon_file.write(self.entries, self.types, self._remarks())
+
+    def _remarks(self) -> list[str]:
+        entries = self.entries if self.weights or self.shares else ()
+        return [lexicon_file.remark(self.weights.get(e), self.shares.get(e)) for e in entries]
 
     def __repr__(self) -> str:
         return f"Lexicon.parse({str(self)!r})"
 
     def _repr_html_(self) -> str:
-        rows = [(word, ":=", str(category)) for word, category in self.entries]
-        return page.table(rows + [(name, "::", str(type_)) for name, type_ in self.types.items()])
+        rows = [[word, ":=", str(category)] for word, category in self.entries]
+        for row, remark in zip(rows, self._remarks(), strict=False):
+            row.append(remark)
+        return page.table(rows + [[name, "::", str(type_)] for name, type_ in self.types.items()])
+
+    def mapped(self, image: Callable[[str, Category], tuple[str, Category]]) -> "Lexicon":
+        """The lexicon of each entry's image. The weights of entries that become one add up."""
+        weights: defaultdict[tuple[str, Category], float] = defaultdict(float)
+        for entry, weight in self.weights.items():
+            weights[image(*entry)] += weight
+        return Lexicon(starmap(image, self), self.types, self.source, weights)
+
+    def uses(self, word: str, category: Category) -> float:
+        """An entry's weight, which is 1 if it has none, and a little more so that it is not 0."""
+        return self.weights.get((word, category), 1.0) + probabilities.UNSEEN
+
+    @cached_property
+    def category_scores(self) -> Mapping[Category, float]:
+        """The part of an entry's score that its category decides."""
+        totals: defaultdict[Category, float] = defaultdict(float)
+        for word, category in self:
+            totals[category] += self.uses(word, category)
+        return probabilities.category_scores(totals)
+
+    def scores(self, word: str) -> dict[Category, float]:
+        """What each category of a word adds to the log-probability of a derivation."""
+        return {c: log(self.uses(word, c)) + self.category_scores[c] for c in self.get(word)}
 
     def subcategories(self) -> list[Category]:
         """``S`` and every part of a word's category: the states of the automata."""
@@ -159,8 +204,11 @@ class Lexicon:
         return reduce(leaves, chart.COUNTING, sentence).get(S, 0)
 
     def derivations(self, sentence: Words) -> Iterator[Derivation]:
-        """The derivations of a sentence, lazily."""
-        return derive(sentence, [self._cells.get(word, {}) for word in words_of(sentence)])
+        """The derivations of a sentence, lazily. With weights, the likeliest comes first."""
+        words = words_of(sentence)
+        if self.weights:
+            return derive_by_score(sentence, [self.scores(word) for word in words])
+        return derive(sentence, [self._cells.get(word, {}) for word in words])
 
 
 #: A lexicon, the path of its file, its text, or a mapping from words to categories.
@@ -201,3 +249,9 @@ def derive(sentence: Words, categories: Sequence[Iterable[Category]]) -> Iterato
     """The same derivations, one by one."""
     root = forest(sentence, categories)
     return unpack(root, words_of(sentence)) if root else iter(())
+
+
+def derive_by_score(sentence: Words, scores: Scores) -> Iterator[Derivation]:
+    """The same, the likeliest first."""
+    root = forest(sentence, scores)
+    return likeliest_first(root, words_of(sentence), scores) if root else iter(())

@@ -1,7 +1,7 @@
 """The paper's notation for a lexicon learned from types."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from typing import Literal
@@ -9,7 +9,7 @@ from typing import Literal
 from gramarye.base.errors import choose
 from gramarye.grammar.category import Basic, Category, S
 from gramarye.grammar.derivation import Derivation
-from gramarye.grammar.lexicon import Lexicon, Words
+from gramarye.grammar.lexicon import Lexicon
 
 Notation = Literal["lambek", "paper"]
 PAPER_AXIOM = Basic("t")
@@ -32,10 +32,7 @@ def renaming(lexicon: Lexicon, notation: Notation) -> Callable[[Category], Categ
     return cache(lambda category: category.replace(lambda basic: names.get(basic, basic)))
 
 
-def derivations(lexicon: Lexicon, notation: Notation) -> Callable[[Words], Iterator[Derivation]]:
-    """:meth:`Lexicon.derivations`, for display in a notation."""
+def shown_in(notation: Notation, lexicon: Lexicon) -> Callable[[Derivation], Derivation]:
+    """How a lexicon's derivations are shown."""
     name = renaming(lexicon, notation)
-    return lambda words: (
-        replace(each, categories=tuple(map(name, each.categories)))
-        for each in lexicon.derivations(words)
-    )
+    return lambda each: replace(each, categories=tuple(map(name, each.categories)))

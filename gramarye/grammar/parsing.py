@@ -1,28 +1,44 @@
-"""Parsing a corpus with a lexicon, and saying why a sentence is rejected."""
+"""Parsing a corpus with a lexicon: each sentence's likeliest derivation, or why it has none."""
 
+import warnings
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 
 from gramarye.base import limits
 from gramarye.base.deadline import limited
-from gramarye.base.errors import InputError
+from gramarye.base.errors import InputError, Note
 from gramarye.base.progress import track
-from gramarye.grammar.category import Category, Over, Under
+from gramarye.grammar.category import Category, Over, S, Under
 from gramarye.grammar.corpus import Corpus, CorpusLike, Kind
-from gramarye.grammar.lexicon import Lexicon, LexiconLike
-from gramarye.grammar.notation import Notation, derivations
-from gramarye.grammar.sentence import Sentence
+from gramarye.grammar.derivation import Derivation
+from gramarye.grammar.lexicon import Lexicon, LexiconLike, derive, derive_by_score, reduce
+from gramarye.grammar.notation import Notation, shown_in
+from gramarye.grammar.sentence import Sentence, Token, token_text
+from gramarye.grammar.types import Type
+from gramarye.grammar.weighted.guessing import Guesser
+from gramarye.grammar.weighted.likeliest import TALLYING, Scores, Tally, Tree, derivation_of
 from gramarye.render.graph import Graph
+
+#: A guess takes the categories above each of these shares in turn, until the sentence is derived
+#: (Clark and Curran 2004).
+_LEAST_SHARES = (0.001, 0.0)
 
 
 @dataclass(frozen=True, slots=True)
 class Parsed:
-    """A sentence, its number of derivations, and those of its words that the lexicon lacks."""
+    """A sentence, its number of derivations, and those of its tokens that the lexicon lacks.
+
+    ``guessed`` has the positions, from 0, of the words whose category is a guess.
+    """
 
     sentence: Sentence
     parses: int
     unknown: tuple[str, ...]
+    guessed: tuple[int, ...] = ()
+    _likeliest: "Tree | None" = field(default=None, repr=False, compare=False)
+    _scores: Scores = field(default=(), repr=False, compare=False)
 
     @property
     def line(self) -> int:
@@ -34,31 +50,139 @@ class Parsed:
         """Whether it has a derivation."""
         return self.parses > 0
 
+    @property
+    def derivation(self) -> Derivation | None:
+        """The likeliest derivation."""
+        tree = self._likeliest
+        return None if tree is None else derivation_of(tree, self.sentence.words)
+
+    @property
+    def categories(self) -> tuple[Category, ...] | None:
+        """The category of each word in the likeliest derivation."""
+        derivation = self.derivation
+        return derivation.categories if derivation else None
+
+    def derivations(self) -> Iterator[Derivation]:
+        """Every derivation, lazily, the likeliest first."""
+        if (first := self.derivation) is None:
+            return
+        yield first
+        has_weights = any(any(scores.values()) for scores in self._scores)
+        found = (derive_by_score if has_weights else derive)(self.sentence, self._scores)
+        yield from (each for each in found if each != first)
+
 
 def parse(
     lexicon: LexiconLike,
     corpus: CorpusLike,
     *,
+    guess: bool = False,
+    ignore_types: bool = False,
     input: Kind | None = None,
     chars: bool = False,
     fold: bool = False,
     timeout: float | None = None,
 ) -> Iterator[Parsed]:
-    r"""Count the derivations of each sentence. Types are ignored, and a given structure is kept to.
+    r"""Derive each sentence, keeping to its types or its structure if it has them.
+
+    With ``guess``, a token that the lexicon lacks takes the category that its type, its form and
+    its place suggest.
 
     >>> [p.parses for p in parse({"a": "S", "l": "S/S", "r": r"S\S"}, ["l a r", "r a"])]
     [2, 0]
+    >>> (parsed,) = parse({"John": "NP", "runs": r"NP\S"}, ["Mary runs"], guess=True)
+    >>> print(*parsed.categories, parsed.guessed)
+    NP NP\S (0,)
     """
     grammar = Lexicon.of(lexicon)
     sentences = Corpus.of(corpus, input=input, chars=chars, fold=fold)
     grammar = sentences.matching(grammar)
+    types = _types_of(grammar) if sentences.kind == "typed" and not ignore_types else None
+    parser = _Parser(grammar, types, guess)
+    return limited(lambda: map(parser.parse, track(sentences.sentences, "Parsing")), timeout)
 
-    def results() -> Iterator[Parsed]:
-        for sentence in track(sentences.sentences, "Parsing"):
-            unknown = tuple(dict.fromkeys(w for w in sentence.words if w not in grammar))
-            yield Parsed(sentence, 0 if unknown else grammar.count_parses(sentence), unknown)
 
-    return limited(results, timeout)
+def _types_of(lexicon: Lexicon) -> dict[Category, Type] | None:
+    try:
+        return lexicon.homomorphism()
+    except InputError as error:
+        warnings.warn(f"the corpus's types are ignored, since {error.cause}", Note, stacklevel=3)
+        return None
+
+
+class _Parser:
+    """A lexicon, with the scores of each token that it has met."""
+
+    def __init__(self, lexicon: Lexicon, types: dict[Category, Type] | None, guess: bool) -> None:
+        self.lexicon = lexicon
+        self.types = types
+        self.guess = guess
+        self._scores: dict[Token, dict[Category, float]] = {}
+
+    def parse(self, sentence: Sentence) -> Parsed:
+        tokens = sentence.tokens if self.types else [(word, None) for word in sentence.words]
+        scores = [self._scores_of(token) for token in tokens]
+        lacking = {at: tokens[at] for at, own in enumerate(scores) if not own}
+        unknown = tuple(dict.fromkeys(map(self._name, lacking.values())))
+        if lacking:
+            guesses = self._guesses(sentence, scores, lacking) if self.guess else None
+            if guesses is None:
+                return Parsed(sentence, 0, unknown)
+            for at in lacking:
+                scores[at] = {guesses[at]: 0.0}
+        if (tally := _tally(sentence, scores)) is None:
+            return Parsed(sentence, 0, unknown)
+        return Parsed(sentence, tally[0], unknown, tuple(lacking), tally[2], scores)
+
+    def _name(self, token: Token) -> str:
+        """A lacking token's word, with its type if only that is new."""
+        return token_text(token) if token[0] in self.lexicon else token[0]
+
+    def _scores_of(self, token: Token) -> dict[Category, float]:
+        if token not in self._scores:
+            word, type_ = token
+            if self.lexicon.weights or self.guess:
+                scores = self.lexicon.scores(word)
+            else:
+                scores = dict.fromkeys(self.lexicon.get(word), 0.0)
+            if self.types:
+                scores = {c: score for c, score in scores.items() if self.types[c] is type_}
+            self._scores[token] = scores
+        return self._scores[token]
+
+    @cached_property
+    def _guesser(self) -> Guesser:
+        return Guesser(self.lexicon)
+
+    @cached_property
+    def _by_type(self) -> dict[Type | None, list[Category]]:
+        found: dict[Type | None, list[Category]] = {}
+        for category in self.lexicon.category_scores:
+            found.setdefault(self.types[category] if self.types else None, []).append(category)
+        return found
+
+    def _guesses(
+        self, sentence: Sentence, known: Scores, lacking: dict[int, Token]
+    ) -> tuple[Category, ...] | None:
+        """The categories of the likeliest derivation in which these tokens may take any."""
+        shares = {
+            at: self._guesser.shares(word, self._by_type.get(type_, []))
+            for at, (word, type_) in lacking.items()
+        }
+        scores = list(known)
+        for least in _LEAST_SHARES:
+            for at, own in shares.items():
+                scores[at] = self._guesser.scores({c: p for c, p in own.items() if p > least})
+            if tally := _tally(sentence, scores):
+                return derivation_of(tally[2], sentence.words).categories
+        return None
+
+
+def _tally(sentence: Sentence, scores: Scores) -> Tally | None:
+    leaves: list[dict[Category, Tally]] = [
+        {category: (1, score, category) for category, score in own.items()} for own in scores
+    ]
+    return reduce(leaves, TALLYING, sentence).get(S)
 
 
 def from_result_first(lexicon: Lexicon) -> Lexicon:
@@ -72,18 +196,18 @@ def from_result_first(lexicon: Lexicon) -> Lexicon:
                 turned[part] = Under(turned[argument], turned[result])
             case _:
                 turned[part] = part
-    return Lexicon(((word, turned[category]) for word, category in lexicon), lexicon.types)
+    return lexicon.mapped(lambda word, category: (word, turned[category]))
 
 
 def derivations_graph(
-    lexicon: Lexicon, sentences: Iterable[Sentence], each: int = 1, notation: Notation = "lambek"
+    lexicon: Lexicon, results: Iterable[Parsed], each: int = 1, notation: Notation = "lambek"
 ) -> Graph:
     """A picture with up to so many derivations of each sentence."""
-    derive = derivations(lexicon, notation)
+    shown = shown_in(notation, lexicon)
     trees = (
-        derivation.panel(f"Line {sentence.line}")
-        for sentence in sentences
-        for derivation in islice(derive(sentence), each)
+        shown(derivation).panel(f"Line {result.line}")
+        for result in results
+        for derivation in islice(result.derivations(), each)
     )
     panels = list(islice(trees, limits.PICTURE_LABELS + 1))
     if not panels or len(panels) > limits.PICTURE_LABELS:

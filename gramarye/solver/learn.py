@@ -9,6 +9,7 @@ from gramarye.base.deadline import time_limit
 from gramarye.base.errors import InputError, Note, choose
 from gramarye.encodings.setting import ANY_K, Direction, Setting
 from gramarye.grammar.corpus import Corpus, CorpusLike, Kind
+from gramarye.grammar.formats.category_list import CategoriesLike, categories_of
 from gramarye.grammar.lexicon import Lexicon, LexiconLike
 from gramarye.solver.registry import ENGINE_NAMES
 from gramarye.solver.rigid.space import RigidSpace
@@ -23,6 +24,8 @@ def learn(
     class_: Literal["rigid", "typed"] | None = None,
     max_categories: int | None = None,
     known: LexiconLike | None = None,
+    extend: bool = False,
+    categories: CategoriesLike | None = None,
     direction: Direction | None = None,
     assume: str | Iterable[str] = (),
     repair: bool = False,
@@ -46,6 +49,8 @@ def learn(
         class_: ``rigid`` ignores types; ``typed`` insists on them.
         max_categories: For plain input, only grammars with at most so many subcategories.
         known: Words that have exactly these categories.
+        extend: Let known words gain categories, as few as can be found.
+        categories: The categories that words may take: a list, its text or its path.
         direction: ``forward`` or ``backward``, for unidirectional grammars only.
         assume: Further constraints, such as ``x5 = \``.
         repair: First drop the fewest sentences that leave a grammar.
@@ -64,7 +69,8 @@ def learn(
         choose("class", class_, "rigid", "typed", None)
         sentences = Corpus.of(corpus, input=input, chars=chars, fold=fold)
         lexicon = None if known is None else sentences.matching(Lexicon.of(known))
-        setting = Setting(lexicon, direction, assumed, _bound(k), max_categories)
+        listed = None if categories is None else categories_of(categories)
+        setting = Setting(lexicon, direction, assumed, _bound(k), max_categories, extend, listed)
         if all(sentence.negative for sentence in sentences):
             raise InputError("there is no positive example to learn from", source=sentences.source)
         space: Space

@@ -11,6 +11,7 @@ from gramarye.base.deadline import limited, time_limit
 from gramarye.base.errors import Inconsistent, InputError, choose, require
 from gramarye.encodings.setting import Setting
 from gramarye.grammar.corpus import Corpus
+from gramarye.grammar.lexicon import Entry
 from gramarye.grammar.sentence import Sentence
 from gramarye.solver import explanation
 from gramarye.solver.answers import Count, Explanation, Summary
@@ -104,6 +105,17 @@ class Space(ABC):
         The search ends with a proof, after a fixed budget of steps, or at the time limit with the
         best so far. With ``rounds`` it makes that many attempts instead, or else is unknown.
         """
+
+    def extended(self, hypothesis: Hypothesis) -> list[Entry]:
+        """The entries that known words have gained in a hypothesis, under ``extend``."""
+        known = self.setting.known
+        if not (known and self.setting.extend):
+            return []
+        return [
+            entry
+            for entry in hypothesis.lexicon
+            if entry.word in known and entry.category not in known[entry.word]
+        ]
 
     def hypotheses(
         self, *, most_general: bool = False, limit: int | None = None

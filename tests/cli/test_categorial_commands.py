@@ -17,9 +17,11 @@ VERBS = [f"j:e v{n}:<e,<e,t>> j:e" for n in range(60)]
 def test_learn_saves_and_prints_the_same_lexicon(cli, tmp_path):
     assert cli("learn", CORPUS, "-o", tmp_path / "g.cg").code == 0
     assert Lexicon.read(tmp_path / "g.cg") == Lexicon.parse(cli("learn", CORPUS).out)
-    assert cli("parse", tmp_path / "g.cg", CORPUS, "--json").records == [
-        {"line": line, "accepted": True, "parses": "1"} for line in (2, 3)
+    first, second = cli("parse", tmp_path / "g.cg", CORPUS, "--json").records
+    assert [(r["line"], r["accepted"], r["parses"]) for r in (first, second)] == [
+        (line, True, "1") for line in (2, 3)
     ]
+    assert (first["categories"], first["guessed"]) == (["e", "e\\S"], [])
 
 
 def test_json_keys(cli):

@@ -7,8 +7,10 @@ from gramarye.grammar.parsing import from_result_first
 
 
 def _read(document: Document, result_first: bool = False) -> Lexicon:
-    entries, types = lexicon_file.parse(document.text, document.source, result_first=result_first)
-    return Lexicon(entries, types, document.source)
+    entries, types, weights = lexicon_file.parse(
+        document.text, document.source, result_first=result_first
+    )
+    return Lexicon(entries, types, document.source, weights)
 
 
 def _read_result_first(document: Document) -> Lexicon:

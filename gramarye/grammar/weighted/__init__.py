@@ -1,0 +1,1 @@
+"""Lexicons with weights as probabilistic grammars: likeliest derivations and expected counts."""
