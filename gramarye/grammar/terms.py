@@ -10,8 +10,9 @@ one hashable value that a search never has to undo.
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from hashlib import blake2b
 from itertools import count
 from typing import NewType
 
@@ -33,6 +34,7 @@ _OVER, _UNDER = "/", "-"
 _FIRST, _BASICS = "0", "\U00100000"
 _OFFSET = ord(_FIRST) - 1
 _VARIABLE = re.compile(f"[{_FIRST}-\U000fffff]")
+_SHORT = 64
 
 
 def variable(number: int) -> Term:
@@ -170,6 +172,41 @@ class TermList:
         code = _unify(self._code, left, right)
         return None if code is None else TermList(code)
 
+    def specialised(self, places: Sequence[int], pattern: "TermList") -> "TermList":
+        """The list with its terms at these places made instances of a pattern's, as they can be.
+
+        The pattern has variables of its own, above all of this list's.
+        """
+        terms, equations = self.terms(), []
+        for place, image in zip(places, pattern, strict=True):
+            if terms[place]:
+                equations.append((terms[place], image))
+            else:
+                terms[place] = image
+        found = TermList.of(terms).unified(equations)
+        assert found is not None
+        return found
+
+    def first(self, count: int) -> "TermList":
+        """The list of its first terms."""
+        return TermList(" ".join(self._code.split(" ", count)[:count]))
+
+    def part(self, places: Iterable[int]) -> "TermList":
+        """The terms at these places, in a form that no renaming changes."""
+        terms = self._code.split(" ")
+        return TermList(" ".join([terms[place] for place in places])).renamed(1)
+
+    def renamed(self, first: int) -> "TermList":
+        """The list with all its variables numbered from ``first`` as they appear."""
+        order = "".join(_VARIABLE.findall(self._code))
+        return TermList(self._code.translate(_renumbering(order, first)))
+
+    def fingerprint(self) -> str | bytes:
+        """A short value that stands for the list in a set: if it is long, a hash of 128 bits."""
+        if len(self._code) <= _SHORT:
+            return self._code
+        return blake2b(self._code.encode(errors="surrogatepass"), digest_size=16).digest()
+
     def match(self, instance: "TermList") -> Bindings | None:
         """The substitution that turns this list into the other, if there is one."""
         return match(Term(self._code), Term(instance._code), {})
@@ -220,11 +257,11 @@ class TermList:
         codes = _applications(f"{rest} {result}", left, right, forward, backward, result)
         return list(map(TermList, codes))
 
-    def concluded(self, forward: bool, backward: bool, first: int) -> "Iterator[TermList]":
+    def concluded(self, forward: bool, backward: bool, first: int) -> "list[TermList]":
         """The same for the last application, which gives the axiom. The results are canonical."""
         rest, left, right = self._code.rsplit(" ", 2)
-        for code in _applications(rest, left, right, forward, backward, AXIOM):
-            yield TermList(_canonical(code, first))
+        codes = _applications(rest, left, right, forward, backward, AXIOM)
+        return [TermList(_canonical(code, first)) for code in codes]
 
 
 def match(pattern: Term, instance: Term, given: Bindings) -> Bindings | None:
@@ -345,11 +382,20 @@ def _applications(
     code: str, left: str, right: str, forward: bool, backward: bool, result: str
 ) -> list[str]:
     found = []
-    if forward and (solved := _unify(code, left, f"({result}/{right})")) is not None:
+    if forward and (solved := _as_functor(code, left, f"({result}/{right})")) is not None:
         found.append(solved)
-    if backward and (solved := _unify(code, right, f"({left}-{result})")) is not None:
+    if backward and (solved := _as_functor(code, right, f"({left}-{result})")) is not None:
         found.append(solved)
     return found
+
+
+def _as_functor(code: str, head: str, functor: str) -> str | None:
+    """Unify a term with a functor, which takes no search unless it is a functor too."""
+    if len(head) > 1 or len(code) > 4096:
+        return _unify(code, head, functor)
+    if _FIRST <= head < _BASICS and head not in functor:
+        return code.replace(head, functor)
+    return None
 
 
 def _bounded(code: str) -> str:

@@ -1,22 +1,54 @@
-"""Depth-first search over shift-reduce parses, which lists a plain space without a solver.
+"""Depth-first search over the parses of a plain corpus, which lists its space without a solver.
 
-It is the learner of Moreau (2004) with one hypothesis held at a time: each reduction unifies the
-categories that it joins, and the search backs off where they clash. It is faster than a solver
-while few choices die late.
+It is the learner of Moreau (2004) with one hypothesis held at a time. The search branches on the
+first sentence that a hypothesis does not yet derive. The sentences that it passes on the way may
+have other parses too, but those only give instances, so they wait until the branch has had a leaf.
+From a dead end it jumps back to the last choice that had a part in it (Prosser 1993).
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 
 from gramarye.base import limits
 from gramarye.base.budget import spend
 from gramarye.encodings.rigid.problem import RigidProblem
 from gramarye.grammar.sentence import Sentence
-from gramarye.grammar.terms import AXIOM, TermList, variable
+from gramarye.grammar.terms import Term, TermList
 from gramarye.solver.method import used
+from gramarye.solver.rigid.greedy_extension import GroundGrammar
+from gramarye.solver.rigid.ordering import growing_order
+from gramarye.solver.rigid.successors import Constraint, Outcome, Successors
 
-#: The words read, where each category on the stack starts, and the slots followed by that stack.
-_Configuration = tuple[int, tuple[int, ...], TermList]
+#: Whether a branch is of no interest, by its terms. It must hold of their instances too.
+Prune = Callable[[Sequence[Term]], bool]
+#: Hypotheses, after the number of sentences whose parses have been chosen for them.
+Children = tuple[int, Iterable[TermList]]
+#: The slots whose terms make a node a dead end, or None if it has a leaf.
+Blame = frozenset[int] | None
+
+
+@dataclass(slots=True)
+class _Node:
+    """A hypothesis for the first sentences, with the children that are still to be searched."""
+
+    depth: int
+    hypothesis: TermList
+    blame: Blame = frozenset()
+    #: The children at hand with their depth, and the further groups of children.
+    children: Iterator[TermList] = iter(())
+    children_depth: int = 0
+    further: Iterator[Children] = iter(())
+
+    def hear(self, child: TermList, blame: Blame) -> None:
+        """Take in how a child ended. If it failed on terms that it has from here, all will."""
+        if blame is None or self.blame is None:
+            self.blame = None
+        elif self.hypothesis.part(blame) == child.part(blame):
+            self.blame, self.children, self.further = blame, iter(()), iter(())
+        else:
+            self.blame |= blame
 
 
 class DepthFirstSearch:
@@ -24,31 +56,97 @@ class DepthFirstSearch:
 
     def __init__(self, problem: RigidProblem) -> None:
         self.problem = problem
+        self.memory = Successors(problem)
         #: For the categories of a sentence that adds no constraint: whether they derive it.
         self._derived: dict[Hashable, bool] = {}
 
-    def unifiers(self) -> Iterator[TermList]:
-        """The solution of every choice of parses that has one. It may come more than once."""
+    @cached_property
+    def order(self) -> list[Constraint]:
+        """The positive examples, in the order of the search."""
         problem = self.problem
+        sentences = growing_order(problem.positives, problem.initial.known)
+        return list(map(self.memory.constraint, sentences))
+
+    @cached_property
+    def _negatives(self) -> list[Constraint]:
+        return list(map(self.memory.constraint, self.problem.negatives))
+
+    def unifiers(
+        self, guide: GroundGrammar | None = None, prune: Prune | None = None
+    ) -> Iterator[TermList]:
+        """The solution of every choice of parses that has one. It may come more than once.
+
+        With a grammar as ``guide``, the first branch follows its parses, and so meets no dead end.
+        """
         used("depth-first search")
-        if problem.start is None:
+        if self.problem.start is None:
             return
-        order = _connected_order(problem.positives)
-        seen: set[tuple[int, TermList]] = set()
-        stack = [iter([problem.start])]
+        size = len(self.order)
+        finished: dict[Hashable, Blame] = {}
+        stack = [_Node(0, self.problem.start, None, iter([self.problem.start]))]
         while stack:
-            depth = len(stack) - 1
-            if depth == len(order):
-                yield from stack.pop()
-            elif (following := next(stack[-1], None)) is None:
+            node = stack[-1]
+            if (child := next(node.children, None)) is None:
+                if group := next(node.further, None):
+                    node.children_depth, node.children = group[0], iter(group[1])
+                    continue
                 stack.pop()
-            elif (depth, following) not in seen:
-                if len(seen) > limits.HELD:
-                    seen.clear()
-                    self._derived.clear()
-                seen.add((depth, following))
-                if not problem.derives_negative(following):
-                    stack.append(self.successors(following, order[depth]))
+                if len(finished) > limits.HELD // 5:
+                    finished.clear()
+                finished[node.depth, node.hypothesis.fingerprint()] = node.blame
+                if stack:
+                    stack[-1].hear(node.hypothesis, node.blame)
+            elif node.children_depth == size:
+                node.blame = guide = None
+                yield child
+                yield from node.children
+            elif (key := (node.children_depth, child.fingerprint())) in finished:
+                node.hear(child, finished[key])
+            elif prune and prune(child.terms()):
+                node.blame = guide = None  # It may have a leaf.
+            else:
+                stack.append(following := _Node(node.children_depth, child))
+                following.further = self._children(following, guide)
+
+    def _children(self, node: _Node, guide: GroundGrammar | None) -> Iterator[Children]:
+        hypothesis, terms = node.hypothesis, node.hypothesis.terms()
+        if negative := self.derived_negative(terms):
+            node.blame = frozenset(negative.slots)
+            return
+        outcomes = self.outcomes(node.depth, terms)
+        end = node.depth + len(outcomes)
+        if outcomes[-1].derived:
+            yield end, [hypothesis]
+        else:
+            constraint = self.order[end - 1]
+            node.blame = frozenset(constraint.slots)
+            if guide and (parse := guide.parse(constraint.sentence)):
+                yield end, filter(None, [self.problem.extended(hypothesis, [parse])])
+            yield end, self.memory.proper(hypothesis, constraint, outcomes.pop())
+        if node.blame is None:
+            seen: set[Hashable] = set()
+            for at, outcome in enumerate(outcomes, node.depth):
+                if outcome.changes != []:
+                    instances = self.memory.proper(hypothesis, self.order[at], outcome)
+                    yield at + 1, _unseen(instances, seen)
+
+    def outcomes(self, depth: int, terms: Sequence[Term]) -> list[Outcome]:
+        """Those of the sentences from a depth on, up to the first that is not derived."""
+        found = []
+        outcome, order = self.memory.outcome, self.order
+        for at in range(depth, len(order)):
+            found.append(last := outcome(terms, order[at]))
+            if not last.derived:
+                break
+        spend(10 + len(found) + len(terms) // 8)
+        return found
+
+    def derived_negative(self, terms: Sequence[Term]) -> Constraint | None:
+        """A negative example that the terms of a hypothesis derive."""
+        for negative in self._negatives:
+            if self.memory.outcome(terms, negative).derived:
+                return negative
+        return None
 
     def successors(self, hypothesis: TermList, sentence: Sentence) -> Iterator[TermList]:
         """The hypotheses that the parses of a sentence lead to.
@@ -58,7 +156,7 @@ class DepthFirstSearch:
         spend(5 + len(self.problem.words) // 8)
         key = self.problem.cells(hypothesis.terms(), sentence), sentence.structure
         if key not in self._derived:
-            parses = self._parses(hypothesis, sentence)
+            parses = self.memory.parser(hypothesis, sentence).successors()
             unchanged: list[TermList] = []
             for following in parses:
                 if following != hypothesis:
@@ -67,49 +165,9 @@ class DepthFirstSearch:
             self._derived[key] = bool(unchanged)
         return iter([hypothesis] if self._derived[key] else [])
 
-    def _parses(self, hypothesis: TermList, sentence: Sentence) -> Iterator[TermList]:
-        problem = self.problem
-        choices, size = problem.choices(sentence), len(sentence.words)
-        # A variable for the phrase that starts at each word, and one for each word's new slot.
-        first = problem.next_variable(hypothesis)
-        fresh = [variable(first + number) for number in range(2 * size)]
-        first_fresh = problem.initial.first_fresh
-        given = {(step.split, step.end): step.rule for step in sentence.structure or ()}
-        forward, backward = "FA" in problem.rules, "BA" in problem.rules
-        shifted: set[_Configuration] = set()
-        agenda: list[_Configuration] = [(0, (), hypothesis)]
-        visited, cost = 0, 4 + hypothesis.symbols // 100
-        while agenda:
-            read, starts, terms = configuration = agenda.pop()
-            visited += 1
-            if visited == 64:
-                spend(visited * cost)
-                visited = 0
-            rule = given.get((starts[-1], read)) if given and starts else None
-            if read < size and not rule and configuration not in shifted:
-                shifted.add(configuration)
-                for slot in choices[read]:
-                    longer, was_unused = terms.pushed(slot, fresh[size + read])
-                    agenda.append((read + 1, (*starts, read), longer))
-                    if was_unused:  # A word's unused slots are all alike.
-                        break
-            if len(starts) > 1 and (rule or not given):
-                fa, ba = (forward and rule != "BA"), (backward and rule != "FA")
-                if read == size and len(starts) == 2:
-                    yield from terms.concluded(fa, ba, first_fresh)
-                else:
-                    for reduced in terms.applied(fa, ba, fresh[starts[-1]]):
-                        agenda.append((read, starts[:-1], reduced))
-            elif size == read == 1 and (found := terms.popped(AXIOM)):
-                yield problem.canonical(found)
-        spend(visited * cost)
 
-
-def _connected_order(sentences: list[Sentence]) -> list[Sentence]:
-    """Short sentences first, and each as soon as its words have been met, to fail early."""
-    by_length = sorted(sentences, key=lambda sentence: len(sentence.words))
-    ranks: dict[str, int] = {}
-    for number, sentence in enumerate(by_length):
-        for word in sentence.words:
-            ranks.setdefault(word, number)
-    return sorted(by_length, key=lambda sentence: max(map(ranks.__getitem__, sentence.words)))
+def _unseen(hypotheses: Iterable[TermList], seen: set[Hashable]) -> Iterator[TermList]:
+    for each in hypotheses:
+        if (key := each.fingerprint()) not in seen:
+            seen.add(key)
+            yield each

@@ -1,7 +1,7 @@
 """What an engine for plain corpora adds to the contract. A solution is a list of terms."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from functools import partial, reduce
 from itertools import filterfalse
 from typing import Self
@@ -15,8 +15,8 @@ from gramarye.solver.method import remembered, used
 from gramarye.solver.rigid.hypothesis import RigidHypothesis
 from gramarye.solver.rigid.subsumption import Variants, instance_within, more_general, subsumes
 
-#: The memory for the hypotheses that a listing has given, and what each takes beside its terms.
-_HELD_BYTES, _BYTES_EACH = 2_000_000_000, 250
+#: The memory for the hypotheses that a listing has given, and for the fingerprint of each.
+_HELD_BYTES, _BYTES_EACH = 2_000_000_000, 160
 
 
 class RigidEngine(Engine):
@@ -49,16 +49,17 @@ class RigidEngine(Engine):
     def distinct(self, unifiers: Iterable[TermList]) -> Iterator[TermList]:
         """Each once, up to renaming, unless it derives a negative example."""
         problem = self.problem
-        seen: set[TermList] = set()
-        variants = Variants(problem)
+        seen: set[Hashable] = set()
+        variants = Variants(problem) if problem.has_sets else None
         for each in unifiers:
-            before = len(seen)
-            seen.add(each)
-            if len(seen) == before:
+            if (key := each.fingerprint()) in seen:
                 continue
-            if not before & 1023:
-                check_held(before, "the listing", _HELD_BYTES // (each.symbols + _BYTES_EACH))
-            if problem.has_sets and variants.first_of(each) is not each:
+            seen.add(key)
+            if not len(seen) & 1023:
+                # Variants are held whole.
+                size = _BYTES_EACH + (2 * each.symbols + _BYTES_EACH if variants else 0)
+                check_held(len(seen), "the listing", _HELD_BYTES // size)
+            if variants and variants.first_of(each) is not each:
                 continue
             if not (problem.negatives and problem.derives_negative(each)):
                 yield each

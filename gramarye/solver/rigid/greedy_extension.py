@@ -59,8 +59,8 @@ class GroundGrammar:
         key = cells, sentence.structure
         if key not in self._cache:
             options = [[category for category in cell if category] for cell in cells]
-            derivable = _derivable(sentence, options)
-            self._cache[key] = next(derive(sentence, options)) if derivable else None
+            found = derivable(sentence, options)
+            self._cache[key] = next(derive(sentence, options)) if found else None
         return self._cache[key]
 
     def parse(self, sentence: Sentence) -> Parse | None:
@@ -152,7 +152,7 @@ class GroundGrammar:
             return filter(None, self.categories[slots.start : slots.stop])
 
         def possible(chosen: _Change) -> bool:
-            return _derivable(sentence, [options(slots, chosen) for slots in choices])
+            return derivable(sentence, [options(slots, chosen) for slots in choices])
 
         first, *others = sorted(new)
         for category in self.pool:
@@ -182,7 +182,8 @@ class GroundGrammar:
         return kept
 
 
-def _derivable(sentence: Sentence, options: Iterable[Iterable[Category]]) -> bool:
+def derivable(sentence: Sentence, options: Iterable[Iterable[Category]]) -> bool:
+    """Whether a sentence is derived with one of these categories for each word."""
     return S in reduce([dict.fromkeys(cell, 1) for cell in options], chart.COUNTING, sentence)
 
 
