@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from gramarye.automata import unparse
 from gramarye.base.errors import Error, Inconsistent, InputError, Note, Unknown
 from gramarye.exchange.conversion import convert
+from gramarye.exchange.scoring.score import score
 from gramarye.experiments.active_learner import ask
 from gramarye.experiments.curves.experiment import experiment
 from gramarye.experiments.teaching import teach
@@ -58,6 +59,7 @@ __all__ = [
     "grael",
     "learn",
     "parse",
+    "score",
     "teach",
     "trace",
     "treebank",

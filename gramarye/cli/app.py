@@ -54,7 +54,7 @@ def _group(name: str, help: str) -> typer.Typer:
 _add(app, learning.learn, spaces.list_, spaces.count, spaces.explain, spaces.export)
 _add(app, grammars.parse, grammars.generate, grammars.check, pictures.automaton, pictures.trace)
 _add(app, experiments.compare, experiments.teach, experiments.ask, experiments.experiment)
-_add(app, exchange.convert)
+_add(app, exchange.convert, exchange.score)
 _add(
     _group("treebank", "Train, run and score treebank parsers."),
     *(treebanks.train, treebanks.parse, treebanks.score, treebanks.inspect),

@@ -1,4 +1,4 @@
-"""The command ``convert``, whose choices and help come from the registry of formats."""
+"""The commands ``convert`` and ``score``, whose choices come from the registry of formats."""
 
 import inspect
 from pathlib import Path
@@ -8,18 +8,22 @@ from typer import Argument, Option
 
 import gramarye
 from gramarye.base.outputs import Writes
-from gramarye.cli.options import Common
+from gramarye.cli.options import Common, LexiconFile
 from gramarye.cli.terminal import emit, emit_json, tell, with_flags
 from gramarye.exchange.banks.type_table import MONTAGUE
 from gramarye.exchange.formats import FORMATS, SOURCES, TARGETS
+from gramarye.exchange.scoring.results import LexiconScore
+from gramarye.exchange.scoring.score import GOLD_FORMATS
 from gramarye.render.text import table
 
 # typer takes an option's choices from its Literal, which mypy cannot follow.
 if TYPE_CHECKING:
     Source = str
     Target = str
+    Gold = str
 else:
     Source, Target = Literal[tuple(SOURCES)], Literal[tuple(TARGETS)]
+    Gold = Literal[tuple(GOLD_FORMATS)]
 
 #: In the help, a paragraph that starts with a backspace keeps its lines.
 _FORMAT_TABLE = "\n".join(["\b", *table([(name, f.summary) for name, f in FORMATS.items()])])
@@ -65,6 +69,64 @@ def convert(
         emit(result.text.removesuffix("\n"))
     for note in result.notes:
         tell(f"note: {note}")
+
+
+def score(
+    lexicon: LexiconFile,
+    gold: Annotated[Path, Argument(metavar="GOLD", help="A gold lexicon, or a bank.")],
+    common: Common,
+    from_: Annotated[Gold, Option("--from", help="What the gold file holds.")] = "lexicon",
+    guess: Annotated[
+        bool, Option("--guess", help="Guess the category of a word that the lexicon lacks.")
+    ] = False,
+    lower: Annotated[
+        bool, Option("--lower", help="Ignore case, as is done for a lexicon all in lower case.")
+    ] = False,
+    types: Annotated[
+        str | None,
+        Option(
+            metavar="TABLE", help="The bank's types, if not the lexicon's: a file, or montague."
+        ),
+    ] = None,
+    ignore_types: Annotated[
+        bool, Option("--ignore-types", help="Parse the bank's words without their types.")
+    ] = False,
+) -> None:
+    """Score a lexicon against a gold lexicon or a bank, up to renaming of basic categories.
+
+    Example: gramarye score examples/small.seed.cg examples/small.gold.cg
+    """
+    result = gramarye.score(
+        lexicon,
+        gold,
+        from_,
+        guess=guess,
+        lower=lower,
+        types=_type_table(types),
+        ignore_types=ignore_types,
+    )
+    if common.json:
+        emit_json(_score_json(result))
+    else:
+        emit(str(result))
+    for note in result.notes:
+        tell(f"note: {note}")
+
+
+def _score_json(result: LexiconScore) -> dict[str, object]:
+    keys = "precision", "recall", "entries", "gold_entries", "right_entries", "renaming", "optimal"
+    data = {key: getattr(result, key) for key in keys}
+    if bank := result.bank:
+        data |= {key: getattr(result, key) for key in ("accuracy", "coverage", "causes")}
+        data |= vars(bank)
+        data["failures"] = [
+            {**failure._asdict(), "category": str(failure.category)} for failure in bank.failures
+        ]
+        data["confusions"] = [
+            {"gold": str(gold), "found": str(found), "tokens": tokens}
+            for gold, found, tokens in bank.confusions
+        ]
+    return {**data, "notes": list(map(with_flags, result.notes))}
 
 
 def _type_table(types: str | None) -> Path | str | None:

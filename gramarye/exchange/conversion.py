@@ -1,12 +1,11 @@
 """``convert``: read one format as sentences or as a lexicon, and write another."""
 
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from gramarye.base.deadline import time_limit
 from gramarye.base.errors import InputError, choose
-from gramarye.base.files import PathLike, read_text, source_name, write_file
+from gramarye.base.files import PathLike, write_file
 from gramarye.base.outputs import check_outputs
 from gramarye.base.progress import track
 from gramarye.exchange.banks import type_table
@@ -78,10 +77,7 @@ def convert(
     check_outputs([output], inputs=[given, types])
     source, target = SOURCES[from_], TARGETS[to]
     with time_limit(timeout):
-        if isinstance(given, os.PathLike):
-            document = Document(read_text(given), source_name(given))
-        else:
-            document = Document(str(given), "<text>")
+        document = Document.of(given)
         if isinstance(source, GrammarFormat):
             assert isinstance(target, GrammarFormat)
             result = _as_grammar(source.read(document), target, document)

@@ -3,10 +3,12 @@
 Application alone is tried first. Any other sentence gets its cheapest derivation under the rules
 of ``combinators``, by best-first chart parsing (Knuth 1977, "A generalization of Dijkstra's
 algorithm"): phrases leave an agenda in order of cost, so a costly rule is seldom explored.
+A long sentence costs so much in all that it would be, and so is first searched within a beam.
 """
 
 import heapq
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import count
 from typing import NamedTuple
 
@@ -22,6 +24,12 @@ from gramarye.render.text import listed
 
 #: The work allowed for one sentence.
 SEARCH_STEPS = 3 * MILLION
+#: A sentence of more words than this is long.
+_LONG = 25
+#: In the beam, a phrase costs at most this more than the cheapest one over the same words.
+_BEAM_WIDTH = 13
+#: And it costs at most this, and so much for each of its words: a narrow beam, then a wider one.
+_BEAM_ALLOWANCE, _BEAM_RATES = 20, (1, 3)
 #: The punctuation that may stand for a conjunction.
 _COMMAS = frozenset(",;:")
 _COMPOSITIONS = phrase.COMPOSITION, phrase.CROSSED_COMPOSITION
@@ -37,7 +45,7 @@ def derived(labels: Sequence[str]) -> Placed:
         for position, word in enumerate(words)
         if position and labels[word.place - 1] in _COMMAS
     }
-    root = within_budget(SEARCH_STEPS, _Search(words, commas).cheapest)
+    root = within_budget(SEARCH_STEPS, lambda: _searched(words, commas))
     if root is None:
         raise Underivable(f"the search for a derivation passed its limit of {SEARCH_STEPS:,} steps")
     places, reduction = recategorised(root.phrase)
@@ -65,15 +73,29 @@ class _Item(NamedTuple):
     ambiguous: bool = False
 
 
+def _searched(words: Sequence[Phrase], commas: dict[int, Phrase]) -> _Item:
+    for rate in _BEAM_RATES if len(words) > _LONG else ():
+        with suppress(Underivable):
+            return _Search(words, commas, rate).cheapest()
+    return _Search(words, commas, None).cheapest()
+
+
 #: Items with the same span and category can stand for each other, unless just one is a conjunct.
 _Key = tuple[int, int, Category, bool]
 
 
 class _Search:
-    """The chart and the agenda of one sentence. ``commas`` has those before a word, by position."""
+    """The chart and the agenda of one sentence.
 
-    def __init__(self, words: Sequence[Phrase], commas: dict[int, Phrase]) -> None:
-        self.length, self.commas = len(words), commas
+    ``commas`` has those before a word, by position. ``rate`` is the beam's, if there is one.
+    """
+
+    def __init__(
+        self, words: Sequence[Phrase], commas: dict[int, Phrase], rate: int | None
+    ) -> None:
+        self.length, self.commas, self.rate = len(words), commas, rate
+        #: The least cost so far of each span, for the beam.
+        self.least: dict[tuple[int, int], int] = {}
         self.best: dict[_Key, _Item] = {}
         self.agenda: list[tuple[int, int, int, _Key]] = []
         self.order = count()
@@ -106,6 +128,8 @@ class _Search:
 
     def _offer(self, item: _Item) -> None:
         spend(3)
+        if self.rate and not self._in_beam(item, self.rate):
+            return
         key = item.start, item.end, item.phrase.category, _is_conjunct(item.phrase)
         rival = self.best.get(key)
         if rival is None or item.cost < rival.cost:
@@ -114,6 +138,12 @@ class _Search:
             heapq.heappush(self.agenda, (item.cost, item.end - item.start, next(self.order), key))
         elif item.cost == rival.cost:
             self.best[key] = rival._replace(ambiguous=True)
+
+    def _in_beam(self, item: _Item, rate: int) -> bool:
+        span, length = (item.start, item.end), item.end - item.start
+        least = self.least[span] = min(self.least.get(span, item.cost), item.cost)
+        highest = min(least + _BEAM_WIDTH, _BEAM_ALLOWANCE + rate * length)
+        return item.cost <= highest or length == self.length
 
     def _join(self, left: _Item, right: _Item) -> None:
         first, second = left.phrase, right.phrase

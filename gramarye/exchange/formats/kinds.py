@@ -1,9 +1,11 @@
 """The four kinds of format, and what a format of each kind must provide."""
 
+import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from gramarye.base.files import read_text, source_name
 from gramarye.exchange.banks.sentence import BankSentence
 from gramarye.grammar.corpus import Kind
 from gramarye.grammar.lexicon import Lexicon
@@ -19,6 +21,13 @@ class Document:
     notes: list[str] = field(default_factory=list)
     #: The lines of the sentences that the reader left out.
     skipped: list[int] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, given: os.PathLike[str] | str | Lexicon) -> "Document":
+        """A file's text, the text itself, or that of a lexicon."""
+        if isinstance(given, os.PathLike):
+            return cls(read_text(given), source_name(given))
+        return cls(str(given), "<text>")
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Scoring a lexicon against a gold lexicon or a bank."""
