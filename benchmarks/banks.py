@@ -94,7 +94,7 @@ def quality(data, language, part):
         found(learned(converted(train, types="montague").corpus), gold),
         f"{len(typed) / len(typed.words):.3f}",
         generalisation(lexicon, held_out),
-        generalisation(converted(train, "lexicon").lexicon, held_out),
+        generalisation(converted(train, "lexicon", weights=True).lexicon, held_out),
     )
 
 

@@ -45,6 +45,9 @@ def convert(
     keep: Annotated[
         bool, Option("--keep", help="Keep the sentences that have no derivation.")
     ] = False,
+    weights: Annotated[
+        bool, Option("--weights", help="Give each entry of a bank's lexicon its number of uses.")
+    ] = False,
 ) -> None:
     """Convert other tools' corpora, lexicons and context-free grammars.
 
@@ -53,7 +56,9 @@ def convert(
     Example: gramarye convert examples/paper.cg --from lexicon --to nltk
     """
     given = _type_table(types)
-    result = gramarye.convert(file, from_, to, output, types=given, lower=lower, keep=keep)
+    result = gramarye.convert(
+        file, from_, to, output, types=given, lower=lower, keep=keep, weights=weights
+    )
     if common.json:
         emit_json(
             {

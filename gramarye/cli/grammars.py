@@ -81,6 +81,7 @@ def _parsed_json(result: Parsed) -> dict[str, object]:
         "accepted": result.accepted,
         "parses": exact(result.parses),
         "categories": derivation and list(map(str, derivation.categories)),
+        "meaning": derivation and derivation.meaning,
         "guessed": result.guessed,
     }
 

@@ -11,7 +11,7 @@ from gramarye.base.progress import track
 from gramarye.exchange.banks import type_table
 from gramarye.exchange.banks.bank import Bank, CategoryBank, TagBank
 from gramarye.exchange.banks.type_table import TypeTable
-from gramarye.exchange.formats import SOURCES, TARGETS
+from gramarye.exchange.formats import CATEGORY_BANKS, SOURCES, TARGETS
 from gramarye.exchange.formats.kinds import (
     BankFormat,
     CorpusFormat,
@@ -54,6 +54,7 @@ def convert(
     types: TypeTable | None = None,
     lower: bool = False,
     keep: bool = False,
+    weights: bool = False,
     timeout: float | None = None,
 ) -> Converted:
     r"""Convert a file, a text or a lexicon.
@@ -67,6 +68,7 @@ def convert(
             ``N`` and ``PP`` properties; by default each has a type of its own.
         lower: Put the words of sentences in lower case.
         keep: Keep a bank's sentences that have no derivation, as they are.
+        weights: In the lexicon of a bank's categories, say how often each entry is used.
 
     >>> print(convert(r"it|PRP|NP rains|VBZ|S[dcl]\NP .|.|.", "supertags", "typed"))
     it:e rains:<e,t>
@@ -74,6 +76,8 @@ def convert(
     choose("`from_`", from_, *SOURCES)
     choose("`to`", to, *TARGETS)
     _check_options(from_, to, types, lower, keep)
+    if weights and (from_ not in CATEGORY_BANKS or to not in ("lexicon", "result-first")):
+        raise InputError("`weights` is for making lexicon or result-first from a bank's categories")
     check_outputs([output], inputs=[given, types])
     source, target = SOURCES[from_], TARGETS[to]
     with time_limit(timeout):
@@ -89,7 +93,7 @@ def convert(
             bank_class = TagBank if source.labels == "tags" else CategoryBank
             bank = bank_class(document.source, type_table.read(types or {}), document.notes)
             bank.read(source.read(document), lower, keep)
-            result = _from_bank(bank, target, keep, document)
+            result = _from_bank(bank, target, keep, weights, document)
     if output is not None:
         write_file(output, result.text)
     return result
@@ -122,10 +126,13 @@ def _untagged(source: BankFormat, document: Document) -> Iterable[Sentence]:
 
 
 def _from_bank(
-    bank: Bank, target: CorpusFormat | GrammarFormat, keep: bool, document: Document
+    bank: Bank, target: CorpusFormat | GrammarFormat, keep: bool, weights: bool, document: Document
 ) -> Converted:
     if isinstance(target, GrammarFormat):
-        result = _as_grammar(bank.lexicon(), target, document)
+        lexicon = bank.lexicon()
+        result = _as_grammar(
+            lexicon if weights else Lexicon(lexicon, lexicon.types), target, document
+        )
     else:
         result = _as_corpus(bank.sentences(target.kind), target.kind, document)
         if not keep:

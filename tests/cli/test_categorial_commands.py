@@ -22,6 +22,7 @@ def test_learn_saves_and_prints_the_same_lexicon(cli, tmp_path):
         (line, True, "1") for line in (2, 3)
     ]
     assert (first["categories"], first["guessed"]) == (["e", "e\\S"], [])
+    assert (first["meaning"], second["meaning"]) == ("runs(John)", "a(man)(fast(runs))")
 
 
 def test_json_keys(cli):

@@ -88,3 +88,10 @@ def test_no_renaming_does_better(entries, gold):
 
     found = score(Lexicon(entries), Lexicon(gold))
     assert found.right_entries == max(map(right, permutations("ABC")))
+
+
+def test_a_banks_weights_make_its_commonest_analysis_the_likeliest():
+    bank = "a|X|S/A b|X|A\n" + "a|X|B b|X|S\\B\n" * 3
+    lexicon = convert(bank, "supertags", "lexicon", weights=True).text
+    assert sorted(Lexicon.parse(lexicon).weights.values()) == [1, 1, 3, 3]
+    assert score(lexicon, bank, "supertags", ignore_types=True).accuracy == 75

@@ -188,11 +188,11 @@ class CategoryBank(Bank):
         return {name: known.get(name) or BasicType(fresh[name]) for name in basics}
 
     def lexicon(self) -> Lexicon:
-        """The categories that the sentences use."""
+        """The categories that the sentences use, each with its number of uses as its weight."""
         entries: list[tuple[str, Category]] = []
         for sentence, reduction in self.kept:
             entries += zip(sentence.words, reduction.items, strict=True)
-        return Lexicon(entries, self._basic_types())
+        return Lexicon(entries, self._basic_types(), weights=Counter(entries))
 
 
 class TagBank(Bank):

@@ -11,7 +11,7 @@ from gramarye.exchange.formats import (
     supertags,
     tagged,
 )
-from gramarye.exchange.formats.kinds import CorpusFormat, Format, GrammarFormat
+from gramarye.exchange.formats.kinds import BankFormat, CorpusFormat, Format, GrammarFormat
 
 FORMATS: dict[str, Format] = {
     "pmb": pmb.FORMAT,
@@ -34,3 +34,9 @@ SOURCES = {name: each for name, each in FORMATS.items() if not isinstance(each, 
 TARGETS = {
     name: each for name, each in FORMATS.items() if isinstance(each, CorpusFormat | GrammarFormat)
 }
+#: The banks whose words have categories.
+CATEGORY_BANKS = [
+    name
+    for name, each in FORMATS.items()
+    if isinstance(each, BankFormat) and each.labels == "categories"
+]

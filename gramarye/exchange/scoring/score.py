@@ -10,7 +10,7 @@ from gramarye.base.errors import InputError, choose
 from gramarye.exchange.banks import type_table
 from gramarye.exchange.banks.bank import CategoryBank
 from gramarye.exchange.banks.type_table import TypeTable
-from gramarye.exchange.formats import SOURCES
+from gramarye.exchange.formats import CATEGORY_BANKS, SOURCES
 from gramarye.exchange.formats.kinds import BankFormat, Document, GrammarFormat
 from gramarye.exchange.scoring import results
 from gramarye.exchange.scoring.renaming import basics, best_renaming
@@ -27,8 +27,7 @@ from gramarye.render.text import counted
 GOLD_FORMATS = {
     name: each
     for name, each in SOURCES.items()
-    if isinstance(each, GrammarFormat)
-    or (isinstance(each, BankFormat) and each.labels == "categories")
+    if isinstance(each, GrammarFormat) or name in CATEGORY_BANKS
 }
 
 #: Gives one of the lexicon's categories the gold's names.
@@ -76,6 +75,7 @@ def score(
         if isinstance(format_, GrammarFormat):
             right = format_.read(document)
             return _by_entries(judged, _lowered(right) if lower else right, document.notes)
+        assert isinstance(format_, BankFormat)
         bank = CategoryBank(document.source, type_table.read(types or {}), [])
         bank.read(format_.read(document), lower, keep=False)
         if bank.failed:
@@ -132,6 +132,8 @@ def _against_bank(
             pairs.update(zip(right.items, map(rename, categories), strict=True))
         else:
             failures.append(_failure(parsed.sentence, right.items, lexicon, rename, guess))
+    if not guess and any(failure.cause == results.UNKNOWN_WORD for failure in failures):
+        notes.append("to parse the sentences with unknown words too, use `guess`")
     parsing = BankScore(
         sentences=len(sentences),
         tokens=sum(len(sentence.words) for sentence in sentences),
