@@ -1,7 +1,7 @@
 """Parsing a corpus with a lexicon: each sentence's likeliest derivation, or why it has none."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -19,11 +19,17 @@ from gramarye.grammar.sentence import Sentence, Token, token_text
 from gramarye.grammar.types import Type
 from gramarye.grammar.weighted.guessing import Guesser
 from gramarye.grammar.weighted.likeliest import TALLYING, Scores, Tally, Tree, derivation_of
+from gramarye.grammar.weighted.typed_guessing import TypeInventory
 from gramarye.render.graph import Graph
 
 #: A guess takes the categories above each of these shares in turn, until the sentence is derived
 #: (Clark and Curran 2004).
 _LEAST_SHARES = (0.001, 0.0)
+#: A typed token's chance of a category that it lacks is that category's share within the type, over
+#: one more than the token's uses. Below this, a guess lets in more wrong orders than right ones.
+_LEAST_CHANCE = 0.005
+#: Taken from the score of a guess for a known token, so that a derivation has as few of them as it can.
+_LAST_RESORT = 1000.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +92,7 @@ def parse(
     r"""Derive each sentence, keeping to its types or its structure if it has them.
 
     With ``guess``, a token that the lexicon lacks takes the category that its type, its form and
-    its place suggest.
+    its place suggest. If the lexicon has weights, so may one typed token that was seldom seen.
 
     >>> [p.parses for p in parse({"a": "S", "l": "S/S", "r": r"S\S"}, ["l a r", "r a"])]
     [2, 0]
@@ -122,17 +128,17 @@ class _Parser:
     def parse(self, sentence: Sentence) -> Parsed:
         tokens = sentence.tokens if self.types else [(word, None) for word in sentence.words]
         scores = [self._scores_of(token) for token in tokens]
-        lacking = {at: tokens[at] for at, own in enumerate(scores) if not own}
-        unknown = tuple(dict.fromkeys(map(self._name, lacking.values())))
-        if lacking:
-            guesses = self._guesses(sentence, scores, lacking) if self.guess else None
-            if guesses is None:
-                return Parsed(sentence, 0, unknown)
-            for at in lacking:
-                scores[at] = {guesses[at]: 0.0}
-        if (tally := _tally(sentence, scores)) is None:
+        lacking = [token for token, own in zip(tokens, scores, strict=True) if not own]
+        unknown = tuple(dict.fromkeys(map(self._name, lacking)))
+        tally = None if lacking else _tally(sentence, scores)
+        guesses = self._guesses(sentence, tokens) if self.guess and tally is None else None
+        if guesses:
+            for at, category in guesses.items():
+                scores[at] = {category: 0.0}
+            tally = _tally(sentence, scores)
+        if tally is None:
             return Parsed(sentence, 0, unknown)
-        return Parsed(sentence, tally[0], unknown, tuple(lacking), tally[2], scores)
+        return Parsed(sentence, tally[0], unknown, tuple(guesses or ()), tally[2], scores)
 
     def _name(self, token: Token) -> str:
         """A lacking token's word, with its type if only that is new."""
@@ -161,21 +167,51 @@ class _Parser:
             found.setdefault(self.types[category] if self.types else None, []).append(category)
         return found
 
-    def _guesses(
-        self, sentence: Sentence, known: Scores, lacking: dict[int, Token]
-    ) -> tuple[Category, ...] | None:
-        """The categories of the likeliest derivation in which these tokens may take any."""
-        shares = {
-            at: self._guesser.shares(word, self._by_type.get(type_, []))
-            for at, (word, type_) in lacking.items()
-        }
-        scores = list(known)
-        for least in _LEAST_SHARES:
-            for at, own in shares.items():
-                scores[at] = self._guesser.scores({c: p for c, p in own.items() if p > least})
+    def _guesses(self, sentence: Sentence, tokens: Sequence[Token]) -> dict[int, Category] | None:
+        """The new categories in the likeliest derivation that has some, by position."""
+        known = [self._scores_of(token) for token in tokens]
+        for scores in self._attempts(tokens, known):
             if tally := _tally(sentence, scores):
-                return derivation_of(tally[2], sentence.words).categories
+                categories = derivation_of(tally[2], sentence.words).categories
+                new = {at: each for at, each in enumerate(categories) if each not in known[at]}
+                return new if sum(bool(known[at]) for at in new) <= 1 else None
         return None
+
+    def _attempts(self, tokens: Sequence[Token], known: Scores) -> Iterator[Scores]:
+        """Ever more candidates for the lacking tokens, and at last for the rare ones too."""
+        scores = list(known)
+        lacking = [at for at, own in enumerate(known) if not own]
+        thresholds = (_LEAST_CHANCE,) if self.types else _LEAST_SHARES
+        for least in thresholds if lacking else ():
+            for at in lacking:
+                scores[at] = self._candidates(tokens[at], least)
+            yield scores
+        if self.types and self.lexicon.weights:
+            yield [
+                {**self._second_categories(token, own), **own} if own else guesses
+                for token, own, guesses in zip(tokens, known, scores, strict=True)
+            ]
+
+    def _candidates(self, token: Token, least: float) -> dict[Category, float]:
+        """The scores of the categories that have more than this share for a new such token.
+
+        For a type that no word has, they only keep the order of its inventory.
+        """
+        word, type_ = token
+        if type_ is not None and type_ not in self._by_type:
+            return {each: -rank for rank, each in enumerate(self._inventory.categories(type_))}
+        shares = self._guesser.shares(word, self._by_type.get(type_, []))
+        return self._guesser.scores({c: p for c, p in shares.items() if p > least})
+
+    def _second_categories(self, token: Token, own: Iterable[Category]) -> dict[Category, float]:
+        """The categories of its type that a token may lack only because it was seldom seen."""
+        seen = sum(self.lexicon.uses(token[0], category) for category in own)
+        candidates = self._candidates(token, _LEAST_CHANCE * (1 + seen))
+        return {category: score - _LAST_RESORT for category, score in candidates.items()}
+
+    @cached_property
+    def _inventory(self) -> TypeInventory:
+        return TypeInventory(self.types or {})
 
 
 def _tally(sentence: Sentence, scores: Scores) -> Tally | None:
