@@ -61,11 +61,19 @@ def derivations_by_length(lexicon: Lexicon, max_length: int) -> list[int]:
     return [cell.get(S, 0) for cell in cells[: max_length + 1]]
 
 
-def count_sentences(lexicon: Lexicon, max_length: int) -> int:
-    """How many distinct sentences there are up to a length, without spelling them out."""
+def sentences_by_length(lexicon: Lexicon, max_length: int) -> list[int]:
+    """How many distinct sentences each length from 0 has, without spelling them out."""
     language = _Language(lexicon, False, max_length)
-    patterns = (pattern for _, root in language.roots() for pattern in language.all_patterns(root))
-    return sum(prod(len(language.classes[number]) for number in pattern) for pattern in patterns)
+    sizes = list(map(len, language.classes))
+    totals = [0] * (max_length + 1)
+    for length, root in language.roots():
+        totals[length] = sum(prod(sizes[n] for n in each) for each in language.all_patterns(root))
+    return totals
+
+
+def count_sentences(lexicon: Lexicon, max_length: int) -> int:
+    """How many distinct sentences there are up to a length."""
+    return sum(sentences_by_length(lexicon, max_length))
 
 
 class _Language:

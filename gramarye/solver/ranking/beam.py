@@ -4,7 +4,7 @@ It is the procedure of Moreau (2004), holding only the hypotheses with the small
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -12,18 +12,21 @@ from gramarye.base.budget import spend
 from gramarye.base.progress import track
 from gramarye.encodings.rigid.problem import RigidProblem
 from gramarye.grammar.language import derivations_by_length
-from gramarye.grammar.lexicon import Lexicon, forest
-from gramarye.grammar.sentence import Sentence
+from gramarye.grammar.lexicon import Lexicon
 from gramarye.grammar.terms import TermList
 from gramarye.solver.method import used
 from gramarye.solver.ranking.likelihood import surprise
-from gramarye.solver.rigid.depth_first import DepthFirstSearch
 from gramarye.solver.rigid.greedy_extension import GroundGrammar
+from gramarye.solver.rigid.ordering import growing_order
+from gramarye.solver.rigid.successors import Constraint, Successors
 
 #: How many of the hypotheses found for classes of words are made hypotheses.
 _KEPT = 8
 #: The nats that a symbol of a hypothesis counts for.
 _SYMBOL = 2
+_WIDEST = 100_000
+#: The sizes of vocabulary for which classes of words are guessed.
+_FEW_WORDS, _MANY_WORDS = 12, 600
 
 
 class Beam:
@@ -39,7 +42,7 @@ class Beam:
         """With ``classes``, only hypotheses in which the words of each have one category."""
         self.problem = problem
         self.max_length = max_length
-        self.search = DepthFirstSearch(problem)
+        self.successors = Successors(problem)
         self.members = {members[0]: members for members in classes}
         self.start = problem.start
         leaders = {word: members[0] for members in classes for word in members}
@@ -51,26 +54,35 @@ class Beam:
             replace(s, words=tuple(leaders.get(w, w) for w in s.words)) for s in problem.positives
         )
         self.copies = Counter(spelled)
-        self.order = list(_growing_order(list(self.copies)))
-        self.derived: dict[Hashable, bool] = {}
+        self.order = list(map(self.successors.constraint, growing_order(list(self.copies))))
         #: Whether the last run dropped nothing, and so has every most general hypothesis.
         self.complete = False
 
     def run(self, width: int) -> list[TermList]:
         """Hypotheses of the whole corpus, found while holding at most ``width`` at a time."""
+        self.complete = True
+        held = [self.problem.canonical(self.start)] if self.start else []
+        return self._take_in(self.order, held, width)
+
+    def resume(self, held: list[TermList], done: Collection[int], width: int) -> list[TermList]:
+        """The same from hypotheses that derive the sentences on the lines ``done``."""
+        self.complete = False
+        order = sorted(self.order, key=lambda each: each.sentence.line not in done)
+        return self._take_in(order, held, width)
+
+    def _take_in(self, order: list[Constraint], held: list[TermList], width: int) -> list[TermList]:
         problem = self.problem
         used("beam search")
-        held = [problem.canonical(self.start)] if self.start else []
-        self.complete = True
         lengths: Counter[int] = Counter()
         words: dict[str, None] = {}
-        for sentence in track(self.order, f"Improving, {width:,} at a time"):
+        for constraint in track(order, f"Improving, {width:,} at a time"):
+            sentence = constraint.sentence
             words.update((each, None) for w in sentence.words for each in self.members.get(w, [w]))
             if len(sentence.words) <= self.max_length:
                 lengths[len(sentence.words)] += self.copies[sentence]
             following: dict[TermList, None] = {}
             for hypothesis in held:
-                following.update(dict.fromkeys(self._next(hypothesis, sentence, 50 + 8 * width)))
+                following |= dict.fromkeys(self._next(hypothesis, constraint, 50 + 8 * width))
             held = list(following)
             # Many die of the next few sentences, which is a better judge than their cost.
             if len(held) > 2 * width:
@@ -108,17 +120,14 @@ class Beam:
         }
         return sorted(turns, key=turns.__getitem__)
 
-    def _next(self, hypothesis: TermList, sentence: Sentence, most: int) -> list[TermList]:
+    def _next(self, hypothesis: TermList, constraint: Constraint, most: int) -> list[TermList]:
+        """What a sentence makes of a hypothesis: itself, or up to about ``most`` instances."""
         problem = self.problem
-        spend(6 + len(problem.words) // 16)
-        cells = problem.cells(hypothesis.terms(), sentence)
-        key = cells, sentence.structure
-        if key not in self.derived:
-            options = [[problem.coder.category(term) for term in cell if term] for cell in cells]
-            self.derived[key] = forest(sentence, options) is not None
-        if self.derived[key]:
+        spend(3 + len(problem.words) // 16)
+        outcome = self.successors.outcome(hypothesis.terms(), constraint)
+        if outcome.derived:
             return [hypothesis]
-        found = list(islice(self.search.successors(hypothesis, sentence), most + 1))
+        found = list(islice(self.successors.proper(hypothesis, constraint, outcome), most + 1))
         self.complete &= len(found) <= most
         return [each for each in found if not problem.derives_negative(each)]
 
@@ -129,34 +138,37 @@ class Beam:
         return Lexicon((word, category(term)) for word, term in slots if term)
 
 
-def _growing_order(sentences: list[Sentence]) -> Iterator[Sentence]:
-    """Each sentence as soon as its words are met; next, the word that brings most short ones."""
-    missing = [set(sentence.words) for sentence in sentences]
-    uses: dict[str, list[int]] = {}
-    gains: Counter[str] = Counter()
-    for number, sentence in enumerate(sentences):
-        for word in dict.fromkeys(sentence.words):
-            uses.setdefault(word, []).append(number)
+class Widening:
+    """Rounds of beam search, each three times as wide as the last, until one drops nothing.
 
-    def weigh(number: int, sign: int) -> None:
-        weight = (
-            sign
-            * (1 << 60)
-            // (30 ** min(len(missing[number]), 8) * len(sentences[number].words) ** 3)
-        )
-        for word in missing[number]:
-            gains[word] += weight
+    With many words, the ways in which each might differ from its fellows crowd the right
+    hypothesis out of any beam. So searches that tie similar words together take turns with it.
+    """
 
-    gains.update(dict.fromkeys(uses, 0))
-    for number in range(len(sentences)):
-        weigh(number, 1)
-    while gains:
-        spend(len(gains) // 8)
-        word = max(gains, key=gains.__getitem__)
-        for number in uses[word]:
-            weigh(number, -1)
-            missing[number].remove(word)
-            weigh(number, 1)
-        del gains[word]
-        ready = (sentences[number] for number in uses[word] if not missing[number])
-        yield from sorted(ready, key=lambda sentence: len(sentence.words))
+    def __init__(self, problem: RigidProblem, max_length: int) -> None:
+        self.beam = Beam(problem, max_length)
+        self.width = 4
+        #: Every most general hypothesis, once a round has dropped nothing.
+        self.all: list[TermList] | None = None
+        self._tied = []
+        if not problem.has_sets and _FEW_WORDS < len(problem.slots) <= _MANY_WORDS:
+            from gramarye.solver.ranking.word_classes import guesses  # numpy is slow to import.
+
+            partitions = guesses([sentence.words for sentence in problem.positives])
+            self._tied = [Beam(problem, max_length, classes) for classes in partitions]
+
+    @property
+    def is_over(self) -> bool:
+        """Whether a further round would be of no use, or too wide."""
+        return self.all is not None or self.width > 3 * _WIDEST
+
+    def round(self) -> Iterator[TermList]:
+        """The hypotheses that the next round finds."""
+        for rank, each in enumerate(self._tied):
+            if not each.complete:
+                yield from each.run(6 * self.width if rank < 3 else self.width)
+        held = self.beam.run(self.width)
+        if self.beam.complete:
+            self.all = held
+        self.width *= 3
+        yield from held

@@ -31,6 +31,11 @@ def cost(lexicon: Lexicon, lengths: Mapping[int, int]) -> float:
     own only because that would leave the language a little smaller.
     """
     data = surprise(derivations_by_length(lexicon, max(lengths, default=1)), lengths)
+    return data + lexicon_cost(lexicon)
+
+
+def lexicon_cost(lexicon: Lexicon) -> float:
+    """The nats that it takes to state the subcategories, and to choose one for each entry."""
     uses: Counter[Category] = Counter(category for _, category in lexicon)
     choices = sum(count * math.log(len(lexicon) / count) for count in uses.values())
-    return data + choices + _SUBCATEGORY * len(lexicon.subcategories())
+    return choices + _SUBCATEGORY * len(lexicon.subcategories())
