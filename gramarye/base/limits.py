@@ -12,6 +12,8 @@ CATEGORY_TEXT = 100_000
 TREE_WORDS = 20_000
 TREE_NESTING = 20_000
 PARSED_WORDS = 400
+#: A sentence that is too long to parse gets a flat tree, up to this length.
+LINE_WORDS = 1_000_000
 #: A model or a checkpoint, unpacked.
 MODEL_BYTES = 4 * 2**30
 

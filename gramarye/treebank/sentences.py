@@ -78,6 +78,14 @@ def _tagged(line: str) -> InputSentence:
     return _sentence([(word, tag) for word, _, tag in pairs])
 
 
+def _line(line: str, kind: InputKind | None) -> InputSentence:
+    """The sentence on a line. One that is too long even for a flat tree is an error."""
+    if len(line.split(maxsplit=limits.LINE_WORDS)) > limits.LINE_WORDS:
+        cause = f"the line is longer than the limit of {limits.LINE_WORDS:,} words"
+        raise InputError(f"{cause}; put one sentence on each line")
+    return _tagged(line) if kind == "tagged" else _sentence(line)
+
+
 def _guessed_kind(text: str, source: str) -> InputKind:
     """Trees if the text opens with one. Tags are never guessed, since words have slashes too."""
     if text.lstrip().startswith(("(", "<", "#", "/")) and format_of(text):
@@ -131,8 +139,7 @@ def read_sentences(given: Any, kind: InputKind | None = None) -> list[InputSente
     for source, line, item in _items(given, kind):
         time_left()
         try:
-            tagged = kind == "tagged" and isinstance(item, str)
-            sentence = _tagged(item) if tagged else _sentence(item)
+            sentence = _line(item, kind) if isinstance(item, str) else _sentence(item)
         except InputError as error:
             raise error.at(source, line) from None
         if too_long(sentence):
