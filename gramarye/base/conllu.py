@@ -17,6 +17,11 @@ _MISSING = "_"
 #: The IDs of lines that are no words: a contraction such as 1-2, and an empty node such as 1.1.
 _NO_WORD = re.compile(r"[0-9]+[-.][0-9]+")
 _OPENING = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+(?:1|1-[0-9]+|0\.1)(?:\t[^\t\n]*){4}")
+#: Signs of a damaged file: a whole word line below a title, or one that has lost its tabs.
+_DAMAGED = re.compile(
+    r"^[0-9]+(?:\t[^\t\n]+){9}$|^# (?:text|sent_id) = .*\n1(?:[ ,;]++[^ ,;\n]++){9}", re.MULTILINE
+)
+_SEARCHED = 5000
 
 
 class TaggedSentence(NamedTuple):
@@ -32,8 +37,8 @@ class TaggedSentence(NamedTuple):
 
 
 def recognised(text: str) -> bool:
-    """Whether a text with plain line ends opens as a CoNLL-U file does."""
-    return _OPENING.match(text) is not None
+    """Whether a text with plain line ends opens as a CoNLL-U file does, even a damaged one."""
+    return bool(_OPENING.match(text) or _DAMAGED.search(text, 0, _SEARCHED))
 
 
 def sentences(text: str, source: str) -> Iterator[TaggedSentence]:

@@ -3,6 +3,7 @@ import pytest
 from gramarye import InputError
 from gramarye.base import conllu
 from tests.samples import INPUTS
+from tests.tree_samples import trained
 
 
 def row(number, word, upos="X", xpos="_"):
@@ -32,6 +33,17 @@ def test_contractions_and_empty_nodes_are_no_words():
 @pytest.mark.parametrize("text", ["1 more thing", "# a\n1\tWe row", "We\trow\ta\tb\tc", ""])
 def test_other_texts_are_not_recognised(text):
     assert not conllu.recognised(text)
+
+
+@pytest.mark.parametrize("command", ["treebank parse model", "grael induce -o induced", "learn"])
+@pytest.mark.parametrize(
+    "text", ["A title\n" + row(1, "a"), "# text = a\n" + row(1, "a").expandtabs()]
+)
+def test_a_damaged_file_is_not_read_as_words(cli, file, tmp_path, monkeypatch, command, text):
+    monkeypatch.chdir(tmp_path)
+    trained("pcfg").save("model")
+    result = cli(*command.split(), file(text))
+    assert result.code == 2 and "CoNLL-U" in result.err
 
 
 @pytest.mark.parametrize(
