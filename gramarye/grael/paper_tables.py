@@ -1,11 +1,9 @@
 """Tables 1 to 3 of De Pauw (2003), rebuilt on any treebank."""
 
 import hashlib
-import json
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from importlib import import_module
 from itertools import product
 from pathlib import Path
 from statistics import fmean, stdev
@@ -13,9 +11,10 @@ from typing import Any, NamedTuple
 
 from gramarye.base.deadline import with_timeout
 from gramarye.base.errors import InputError, Note, require
-from gramarye.base.files import PathLike, make_folder, read_text, write_file
+from gramarye.base.files import PathLike, write_file
 from gramarye.base.outputs import Output, Writes, check_outputs
 from gramarye.base.progress import track
+from gramarye.base.result_cache import ResultCache
 from gramarye.grael.induction import Variant, induce
 from gramarye.grael.outcome import FIRST_STAGE, Outcome
 from gramarye.grael.systems import discover, held_out, optimize, worst_case
@@ -141,13 +140,16 @@ def _summarised(figures: Sequence[_Figure]) -> dict[str, list[list[str]]]:
     return shown
 
 
-def _stored(path: Path) -> Any:
+def _saved_figures(cache: ResultCache, key: object, title: str, seed: int) -> list[_Figure]:
+    """The figures of a finished run."""
     try:
-        return json.loads(read_text(path))
-    except ValueError:
-        raise InputError(
-            "this result is damaged; delete it to run it again", source=str(path)
-        ) from None
+        return [
+            _Figure(title, system, measure, seed, float(value))
+            for system, measures in cache.load(key).items()
+            for measure, value in measures.items()
+        ]
+    except (AttributeError, TypeError, ValueError):
+        raise cache.damaged(key) from None
 
 
 @with_timeout
@@ -178,20 +180,17 @@ def tables(
     data = examples(train), held_out(validation), held_out(test)
     experiments, folder = _Experiments(*data, **options), Path(output)
     deciding = sorted((k, str(v)) for k, v in options.items() if k not in ("jobs", "scheduler"))
-    version = import_module("gramarye").__version__  # Another release may give other figures.
-    key = hashlib.sha256(repr((version, data, deciding)).encode()).hexdigest()[:12]
-    make_folder(folder / "runs")
+    setup = hashlib.sha256(repr((data, deciding)).encode()).hexdigest()
+    cache = ResultCache(folder / "runs")
     plan = [run for run in experiments.plan(sizes) if run[0] in only]
     runs = list(product(range(seed, seed + seeds), plan))
     figures = []
     for own_seed, (table, name, work) in track(runs, "Experiments"):
-        path = folder / "runs" / f"{name}-seed{own_seed}-{key}.json"
-        if not (resume and path.exists()):
+        key = setup, name, own_seed
+        if not (resume and key in cache):
             with warnings.catch_warnings(action="ignore", category=Note):
-                write_file(path, json.dumps(work(own_seed)))
-        for system, measures in _stored(path).items():
-            for measure, value in measures.items():
-                figures.append(_Figure(TITLES[table - 1], system, measure, own_seed, value))
+                cache.save(key, work(own_seed))
+        figures += _saved_figures(cache, key, TITLES[table - 1], own_seed)
     shown = _summarised(figures)
     write_file(folder / "tables.csv", spreadsheet([_Figure._fields, *dict.fromkeys(figures)]))
     sections = [f"## {title}\n\n{markdown(rows)}\n" for title, rows in shown.items()]
