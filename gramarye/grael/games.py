@@ -108,7 +108,9 @@ def play(
     channel: Callable[[Tree, range], dict[int, Production]] | None = None,
 ) -> Game:
     """One game over a tree of the treebank, perhaps through a noisy channel."""
-    parses, shared, new_rules = [], list[Substructure](), 0
+    parses: list[Tree] = []
+    shared: list[Substructure] = []
+    new_rules = 0
     for _ in range(attempts):
         parses.append(listener.parse(number))
         if parses[-1] == correct:

@@ -61,19 +61,14 @@ def induce(
     if len(found) < 3:
         raise InputError(f"induction needs at least 3 sentences, and there are {len(found)}")
     whole = fit(found)
-    can_be_agent = isinstance(whole, Inducer) and options.get("model") is None
-    variant = variant or ("3ab-2" if can_be_agent else "3a")
-    choose("variant", variant, "3a", "3b", "3ab-2")
-    if variant == "3ab-2" and not can_be_agent:
-        raise InputError("in 3ab-2 the agents are inducers; leave out `model`, or take 3a")
+    variant = _settled(variant, isinstance(whole, Inducer) and options.get("model") is None)
     trees = [whole.tree(each) for each in track(found, "Giving the sentences trees")]
     if validation is None:
         gold, trees = _set_aside(trees, options.get("seed") or 0)
     else:
         gold = held_out(validation)
-    settings = settings_for(
-        preset, "inducer" if variant == "3ab-2" else "pcfg", len(trees), options
-    )
+    usual_model = "inducer" if variant == "3ab-2" else "pcfg"
+    settings = settings_for(preset, usual_model, len(trees), options)
     if variant == "3b":
         trees = _induced_apart(trees, fit, settings)
     species: Species
@@ -83,6 +78,16 @@ def induce(
         species = species_for(trees, settings)
     environment = Environment(species, gold, spans=True)
     return evolve(f"GRAEL-{variant.upper()}", environment, run, gold=validation is not None)
+
+
+def _settled(variant: Variant | None, inducer_can_be_agent: bool) -> Variant:
+    """The variant that was asked for, if it is possible, or else the default."""
+    if variant is None:
+        return "3ab-2" if inducer_can_be_agent else "3a"
+    choose("variant", variant, "3a", "3b", "3ab-2")
+    if variant == "3ab-2" and not inducer_can_be_agent:
+        raise InputError("in 3ab-2 the agents are inducers; leave out `model`, or take 3a")
+    return variant
 
 
 def _set_aside(trees: list[Tree], seed: int) -> tuple[list[Tree], list[Tree]]:

@@ -41,7 +41,7 @@ def _is_xml(text: str) -> bool:
 DISCBRACKET = _refused(
     _has_numbered_words,
     "these are discontinuous trees, whose words are numbered (the discbracket format); "
-    f"make them continuous and {_CONVERT}",
+    "make them continuous, in Penn brackets",
 )
 XML = _refused(_is_xml, f"this is a treebank in XML, like Alpino's or TIGER's; {_CONVERT}")
 NEGRA = _refused(_NEGRA.search, f"this is a treebank in the NEGRA export format; {_CONVERT}")

@@ -59,7 +59,7 @@ def likeliest_spans(chances: Array, least: float) -> Array:
 @kernel
 def spans_of_splits(splits: Array, kept: Array) -> Array:
     """The kept spans of the tree that splits each span at a given point, parents first."""
-    found, waiting = [(0, 0)][:0], [(0, len(splits) - 1)]
+    found, waiting = [], [(0, len(splits) - 1)]
     while waiting:
         i, j = waiting.pop()
         if j - i > 1:

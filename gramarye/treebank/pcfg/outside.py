@@ -65,7 +65,7 @@ def outside_pass(
     """
     size, rules = len(chart.log_scale) - 1, grammar.binary.rules
     items, span, buffer = _only_root(chart), _span_arrays(grammar), edge_buffer(chart, grammar)
-    edges, lower_edges, used = [(0, 0, 0, 0)][:0], [(0, 0, 0, 0)][:0], signed(1)
+    edges, lower_edges, used = _no_edges(), _no_edges(), signed(1)
     for length in range(size, 0, -1):
         for i in range(size - length + 1):
             j = i + length
@@ -75,13 +75,8 @@ def outside_pass(
                 value = item_value(chart, symbol, i, j)
                 if span.outside[symbol] * value <= least:
                     continue
-                # The lower item, with its word or its binary edges.
-                count, outside = 0, span.outside[symbol] / grammar.totals[symbol]
-                if length > 1 and grammar.totals[symbol] > 0:
-                    count, whole = binary_edges(
-                        chart, grammar, (symbol, i, j), least / outside, buffer
-                    )
-                    span.inside[symbol] = whole / grammar.totals[symbol]
+                # Add the lower item, with its word or its likely binary edges.
+                count = _likely_edges(chart, grammar, span, (symbol, i, j), least, buffer)
                 while used + 1 + 2 * count > len(items.spans):
                     items = _with_more_room(items)
                 item, used = used, _add_item(items, used, (symbol, i, j))
@@ -90,24 +85,30 @@ def outside_pass(
                 if token >= 0:
                     span.inside[symbol] = value
                     lower_edges.append((item, WORD, token, -1))
+                # Pass its outside score down to those edges' children.
                 for edge in range(count):
-                    rule, k, share = (
-                        int(buffer[edge, 0]),
-                        int(buffer[edge, 1]),
-                        outside * buffer[edge, 2],
-                    )
-                    left, used = _reach(chart, items, used, (rules[rule, 1], i, k), share)
-                    right, used = _reach(chart, items, used, (rules[rule, 2], k, j), share)
+                    rule, k, posterior = int(buffer[edge, 0]), int(buffer[edge, 1]), buffer[edge, 2]
+                    left, used = _reach(chart, items, used, (rules[rule, 1], i, k), posterior)
+                    right, used = _reach(chart, items, used, (rules[rule, 2], k, j), posterior)
                     if least > 0:
                         lower_edges.append((item, rule, left, right))
+            # The likely edges from upper items to lower ones come before those below them.
             for at in range(ways):
                 upper, rule, symbol = span.ways[at, 0], span.ways[at, 1], span.ways[at, 2]
-                if span.way_outside[at] * span.inside[symbol] > least > 0:
+                if least > 0 and span.way_outside[at] * span.inside[symbol] > least:
                     edges.append((upper, rule, span.lower[symbol], -1))
             edges.extend(lower_edges)
             lower_edges.clear()
             _clear(span, reached)
     return ParseForest(items.spans[:used], _reversed_rows(edges)), items.counts[:used]
+
+
+@kernel
+def _no_edges() -> list[tuple[int, int, int, int]]:
+    """An empty list, whose type numba learns from an edge that it once held."""
+    edges = [(0, 0, 0, 0)]
+    edges.clear()
+    return edges
 
 
 @kernel
@@ -175,6 +176,25 @@ def _pass_down_unary(
             reached += 1
         span.outside[below] += span.way_outside[way]
     return ways, reached
+
+
+@step
+def _likely_edges(
+    chart: CkyChart, grammar: ChartGrammar, span: _Span, item: ChartItem, least: float, out: Array
+) -> int:
+    """Put in ``out`` a lower item's binary edges with a posterior above ``least``, and count them.
+
+    The sum of all its binary edges is kept as its inside score.
+    """
+    symbol, i, j = item
+    if j - i == 1 or grammar.totals[symbol] <= 0:
+        return 0
+    outside = span.outside[symbol] / grammar.totals[symbol]
+    count, whole = binary_edges(chart, grammar, item, least / outside, out)
+    span.inside[symbol] = whole / grammar.totals[symbol]
+    for edge in range(count):
+        out[edge, 2] *= outside
+    return count
 
 
 @step
