@@ -5,10 +5,11 @@ from typing import Any
 
 from gramarye.base.errors import Unknown
 from gramarye.cli.terminal import emit, emit_json, tell, with_flags
-from gramarye.render.text import about, counted, exact, table
+from gramarye.render.text import about, counted, exact, rounded, table
 from gramarye.solver.answers import (
     Conflict,
     Count,
+    Estimate,
     Explanation,
     LowerBound,
     PartialGrammar,
@@ -112,6 +113,11 @@ def unknown(error: Unknown, as_json: bool, stream: bool) -> None:
     tell(f"unknown: {error}; any output so far is partial")
     partial: dict[str, Any] = {}
     match error.partial:
+        case Estimate(at_least, estimate, low, high):
+            tell(f"partial: there are at least {about(at_least)}")
+            ends = f"95% interval {rounded(low)} to {rounded(high)}"
+            tell(f"estimate, not a count: {rounded(estimate)} ({ends})")
+            partial = {name: exact(figure) for name, figure in fields(error.partial)}
         case LowerBound(at_least):
             tell(f"partial: there are at least {about(at_least)}")
             partial = {"at_least": exact(at_least)}

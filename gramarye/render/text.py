@@ -45,6 +45,16 @@ def about(number: int) -> str:
     return f"{number:,}" if number < 10**15 else f"about {Decimal(number):.1e}".replace("+", "")
 
 
+def rounded(number: int) -> str:
+    """A number to two significant digits.
+
+    >>> rounded(54912), rounded(674 * 10**251)
+    ('55,000', '6.7e253')
+    """
+    short = f"{Decimal(number):.1e}"
+    return f"{int(Decimal(short)):,}" if number < 10**9 else short.replace("+", "")
+
+
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """A number with its noun: ``1 parse``, ``2 parses``."""
     return f"{about(number)} {noun if number == 1 else plural or noun + 's'}"

@@ -90,6 +90,18 @@ class LowerBound(Partial):
 
 
 @dataclass(frozen=True)
+class Estimate(LowerBound):
+    """A size that is not a count: ``at_least`` is proved, and the rest is from random samples.
+
+    ``low`` and ``high`` are the ends of a 95% interval around ``estimate``.
+    """
+
+    estimate: int
+    low: int
+    high: int
+
+
+@dataclass(frozen=True)
 class PartialGrammar(Partial):
     """Of a search that was cut short: a lexicon, and the lines on which it is right."""
 

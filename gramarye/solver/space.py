@@ -14,7 +14,7 @@ from gramarye.grammar.corpus import Corpus
 from gramarye.grammar.lexicon import Entry
 from gramarye.grammar.sentence import Sentence
 from gramarye.solver import explanation
-from gramarye.solver.answers import Count, Explanation, Summary
+from gramarye.solver.answers import Count, Estimate, Explanation, Summary
 from gramarye.solver.engine import Engine
 from gramarye.solver.hypothesis import Hypothesis
 from gramarye.solver.method import remembered, watch
@@ -24,6 +24,9 @@ from gramarye.solver.ranking.rivals import grouped, same_language
 
 Strength = Literal["renaming", "slashes", "language"]
 Format = Literal["smtlib", "dimacs", "latex"]
+
+#: The steps that an estimate may take, unless it is given others.
+ESTIMATE_STEPS = 10_000_000
 
 R = TypeVar("R")
 Arguments = ParamSpec("Arguments")
@@ -146,6 +149,13 @@ class Space(ABC):
         with watch() as method:
             count = self.engine.count(most_general)
         return Count(count, "most general hypotheses" if most_general else "hypotheses", method)
+
+    def estimate(self, *, most_general: bool = False, steps: int = ESTIMATE_STEPS) -> Estimate:
+        """Roughly how many hypotheses a plain corpus has, where they are too many to count.
+
+        Sampling stops once the interval is narrow, after so many steps, or at the time limit.
+        """
+        raise InputError("only the size of a plain space is estimated; count a typed one")
 
     @timed
     def rivals(self, up_to: Strength = "renaming", *, max_length: int = LENGTH) -> list[Hypothesis]:

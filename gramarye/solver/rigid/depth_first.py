@@ -10,6 +10,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from typing import Never
 
 from gramarye.base import limits
 from gramarye.base.budget import spend
@@ -28,6 +29,8 @@ Children = tuple[int, Iterable[TermList]]
 #: The slots whose terms make a node a dead end, or None if it has a leaf.
 Blame = frozenset[int] | None
 
+_NOTHING: Iterator[Never] = iter(())
+
 
 @dataclass(slots=True)
 class _Node:
@@ -37,16 +40,16 @@ class _Node:
     hypothesis: TermList
     blame: Blame = frozenset()
     #: The children at hand with their depth, and the further groups of children.
-    children: Iterator[TermList] = iter(())
+    children: Iterator[TermList] = _NOTHING
     children_depth: int = 0
-    further: Iterator[Children] = iter(())
+    further: Iterator[Children] = _NOTHING
 
     def hear(self, child: TermList, blame: Blame) -> None:
         """Take in how a child ended. If it failed on terms that it has from here, all will."""
         if blame is None or self.blame is None:
             self.blame = None
         elif self.hypothesis.part(blame) == child.part(blame):
-            self.blame, self.children, self.further = blame, iter(()), iter(())
+            self.blame, self.children, self.further = blame, _NOTHING, _NOTHING
         else:
             self.blame |= blame
 

@@ -17,6 +17,8 @@ from gramarye.solver.rigid.subsumption import Variants, instance_within, more_ge
 
 #: The memory for the hypotheses that a listing has given, and for the fingerprint of each.
 _HELD_BYTES, _BYTES_EACH = 2_000_000_000, 160
+#: The most hypotheses that can be listed, and so counted.
+LISTABLE = _HELD_BYTES // _BYTES_EACH
 
 
 class RigidEngine(Engine):
@@ -56,19 +58,18 @@ class RigidEngine(Engine):
                 continue
             seen.add(key)
             if not len(seen) & 1023:
-                # Variants are held whole.
-                size = _BYTES_EACH + (2 * each.symbols + _BYTES_EACH if variants else 0)
-                check_held(len(seen), "the listing", _HELD_BYTES // size)
+                whole = 2 * each.symbols + _BYTES_EACH if variants else 0
+                check_held(len(seen), "the listing", _HELD_BYTES // (_BYTES_EACH + whole))
             if variants and variants.first_of(each) is not each:
                 continue
             if not (problem.negatives and problem.derives_negative(each)):
                 yield each
 
     def solutions(self, most_general: bool) -> Iterator[TermList]:
-        """Each hypothesis once."""
+        """Each hypothesis once. No work is done before the first is asked for."""
         found = iter(self.unbounded_solutions(most_general))
         limit = self.problem.setting.max_categories
-        return self._within(found, limit) if limit else found
+        yield from self._within(found, limit) if limit else found
 
     def _within(self, hypotheses: Iterator[TermList], limit: int) -> Iterator[TermList]:
         existing = fitting = False

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from typing import Self
 
 from gramarye.base import limits
-from gramarye.base.errors import choose
+from gramarye.base.errors import choose, require
 from gramarye.encodings.rigid import export
 from gramarye.encodings.rigid.problem import RigidProblem
 from gramarye.encodings.setting import Setting
@@ -15,16 +16,18 @@ from gramarye.grammar.corpus import Corpus
 from gramarye.grammar.lexicon import Lexicon
 from gramarye.grammar.terms import variable, variables_in
 from gramarye.solver import explanation
-from gramarye.solver.answers import Explanation, Summary, WordReport
+from gramarye.solver.answers import Count, Estimate, Explanation, Summary, WordReport
 from gramarye.solver.explanation import lines_text
+from gramarye.solver.method import watch
 from gramarye.solver.ranking.best import Best
 from gramarye.solver.ranking.best_rigid import best_rigid
 from gramarye.solver.ranking.inclusion import LENGTH
 from gramarye.solver.registry import engine_class
+from gramarye.solver.rigid import estimation
 from gramarye.solver.rigid.core_search import CoreSearch
 from gramarye.solver.rigid.engine import RigidEngine
 from gramarye.solver.rigid.greedy_extension import fits_anything
-from gramarye.solver.space import Format, SearchOptions, Space, timed
+from gramarye.solver.space import ESTIMATE_STEPS, Format, SearchOptions, Space, timed
 from gramarye.solver.z3_session import bit_blast
 
 #: The steps that a summary gives to each of its questions.
@@ -72,6 +75,19 @@ class RigidSpace(Space):
     def best(self, *, max_length: int | None = None, rounds: int | None = None) -> Best:
         self._require_grammar()
         return best_rigid(self.engine, max_length, rounds)
+
+    @timed
+    def size(self, *, hypotheses: bool = False, most_general: bool = False) -> Count:
+        with watch() as method:
+            found = self.engine.solutions(most_general)
+            estimate = partial(self.estimate, most_general=most_general)
+            size = estimation.count(self.problem, found, estimate)
+        return Count(size, "most general hypotheses" if most_general else "hypotheses", method)
+
+    @timed
+    def estimate(self, *, most_general: bool = False, steps: int = ESTIMATE_STEPS) -> Estimate:
+        require("steps", steps, 1)
+        return estimation.estimate(self.engine, most_general, steps)
 
     @timed
     def forced(self) -> dict[str, str]:

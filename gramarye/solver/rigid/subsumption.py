@@ -4,7 +4,8 @@ H is an instance of G if one substitution maps each word's set of categories in 
 (Kanazawa 1998). Two hypotheses that are instances of each other are variants.
 """
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from functools import cache
 from itertools import combinations, islice
 
 from gramarye.base.budget import spend
@@ -28,6 +29,25 @@ def subsumes(problem: RigidProblem, general: TermList, instance: TermList) -> bo
     pairs = list(zip(_sets(problem, general), _sets(problem, instance), strict=True))
     if any(len(patterns) < len(images) for patterns, images in pairs):
         return False
+    return _maps(pairs, onto=True)
+
+
+def maps_into(problem: RigidProblem, goal: TermList) -> Callable[[TermList], bool]:
+    """A test of whether further parses might turn a hypothesis into a variant of the goal."""
+    images = _sets(problem, goal)
+
+    @cache
+    def test(hypothesis: TermList) -> bool:
+        if problem.has_sets:
+            return _maps(list(zip(_sets(problem, hypothesis), images, strict=True)), onto=False)
+        spend(3 + hypothesis.symbols // 5)
+        return hypothesis.match(goal) is not None
+
+    return test
+
+
+def _maps(pairs: list[tuple[list[Term], list[Term]]], onto: bool) -> bool:
+    """Whether one substitution maps each set of patterns into its set of images, or onto it."""
     pairs.sort(key=lambda pair: len(pair[1]))
 
     def search(word: int, hit: tuple[Term, ...], given: Bindings) -> Recursion[bool]:
@@ -37,7 +57,8 @@ def subsumes(problem: RigidProblem, general: TermList, instance: TermList) -> bo
         spend(3 + len(given) // 50)
         patterns, images = pairs[word]
         if len(hit) == len(patterns):
-            return len(set(hit)) == len(images) and bool((yield search(word + 1, (), given)))
+            covered = not onto or len(set(hit)) == len(images)
+            return covered and bool((yield search(word + 1, (), given)))
         for image in images:
             more = match(patterns[len(hit)], image, given)
             if more is not None and (yield search(word, (*hit, image), more)):
