@@ -19,6 +19,8 @@ MODEL_BYTES = 4 * 2**30
 
 #: Rule applications in the packed parses of one sentence, or of one lexicon up to a length.
 FOREST_STEPS = 2_000_000
+#: Pairs of a use of a typed word and a category for it, when all are written out as constraints.
+CHOICES_OF_CATEGORIES = 500_000
 #: Hypotheses, assignments or patterns of words that a search may hold at once.
 HELD = 1_000_000
 #: Variables of a plain corpus, and symbols in all the categories of one of its hypotheses.

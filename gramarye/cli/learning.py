@@ -14,6 +14,7 @@ from gramarye.cli.options import (
     NotationOption,
 )
 from gramarye.cli.terminal import emit, emit_json, tell
+from gramarye.encodings.setting import ANY_K
 from gramarye.solver.explanation import diagnose
 from gramarye.solver.method import Method, watch
 from gramarye.solver.space import Space
@@ -92,7 +93,7 @@ def _report_none(space: Space, common: Common, method: Method) -> int:
         return NONE
     emit("\n".join([reports.conflict(space, why), *reports.methods({"proof": method}, space)]))
     advice = "--repair drops the fewest sentences that leave a grammar"
-    if space.corpus.kind != "typed":
+    if space.setting.k < ANY_K:
         advice += ", and --k allows a word more categories"
     tell(advice)
     return NONE

@@ -3,6 +3,7 @@
 from typing import Any
 
 from gramarye.cli.reports import fields, method_json, noun
+from gramarye.encodings.setting import ANY_K
 from gramarye.grammar.lexicon import Entry
 from gramarye.render.text import about, counted, exact
 from gramarye.solver.answers import (
@@ -15,7 +16,9 @@ from gramarye.solver.space import Space
 def summary(found: Summary) -> list[str]:
     """The lines under a learned lexicon."""
     lines = [f"{counted(found.sentences, 'sentence')}, {counted(found.words, 'word')}."]
-    if found.k is not None:
+    if found.k is not None and found.k >= ANY_K:
+        lines.append("A word may have any number of categories.")
+    elif found.k is not None:
         lines.append(f"A word has up to k = {counted(found.k, 'category', 'categories')}.")
     if found.variables is not None:
         forced = "" if found.forced is None else f", {found.forced:,} forced"
@@ -52,9 +55,14 @@ def best(found: Best | None) -> list[str]:
     if found is None:
         return []
     length = f"up to {found.max_length} words"
+    if found.measure == "entries":
+        measure = counted(int(found.value), "extra entry", "extra entries")
+    elif found.measure == "count":
+        measure = f"{counted(int(found.value), 'sentence')} of {length}"
+    else:
+        measure = f"a negative log-likelihood of {found.value:,.1f} on sentences of {length}"
     if found.optimal:
-        return [f"Proved optimal: {counted(int(found.value), 'sentence')} of {length}."]
-    measure = f"a negative log-likelihood of {found.value:,.1f} on sentences of {length}"
+        return [f"Proved optimal: {measure}."]
     return [f"The best found, not proved optimal: {measure}."]
 
 

@@ -1,12 +1,14 @@
 """What is to be learned, apart from the corpus."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
 from gramarye.base.errors import InputError, choose, quoted, require
 from gramarye.grammar.category import Category, Functor, subcategories
 from gramarye.grammar.lexicon import Lexicon
 from gramarye.grammar.sentence import Rule
+from gramarye.grammar.types import Type
 
 Direction = Literal["forward", "backward"]
 #: The k that is no bound, since no word has so many occurrences.
@@ -24,6 +26,8 @@ class Setting:
     max_categories: int | None = None
     extend: bool = False
     categories: tuple[Category, ...] | None = None
+    #: The types that the list of categories declares for its basic ones.
+    listed_types: Mapping[str, Type] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
         choose("direction", self.direction, "forward", "backward", None)

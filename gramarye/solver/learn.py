@@ -45,7 +45,7 @@ def learn(
 
     Args:
         corpus: Sentences, the text of a corpus, a :class:`pathlib.Path` or a :class:`Corpus`.
-        k: For plain input, the most categories that a word may have, or ``least`` to find that.
+        k: The most categories of a word, or of a word and type; ``least`` finds that number.
         class_: ``rigid`` ignores types; ``typed`` insists on them.
         max_categories: For plain input, only grammars with at most so many subcategories.
         known: Words that have exactly these categories.
@@ -69,8 +69,10 @@ def learn(
         choose("class", class_, "rigid", "typed", None)
         sentences = Corpus.of(corpus, input=input, chars=chars, fold=fold)
         lexicon = None if known is None else sentences.matching(Lexicon.of(known))
-        listed = None if categories is None else categories_of(categories)
-        setting = Setting(lexicon, direction, assumed, _bound(k), max_categories, extend, listed)
+        listed, types = (None, {}) if categories is None else categories_of(categories)
+        setting = Setting(
+            lexicon, direction, assumed, _bound(k), max_categories, extend, listed, types
+        )
         if all(sentence.negative for sentence in sentences):
             raise InputError("there is no positive example to learn from", source=sentences.source)
         space: Space

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -77,6 +77,18 @@ class Session:
         return self._decided(
             self.z3.Z3_solver_check_assumptions(context, solver, len(array), array)
         )
+
+    def check_nearest(self, assumptions: Sequence[str], wishes: Mapping[str, float]) -> bool:
+        """The same, with a model in which many further Booleans are true, the strong ones first.
+
+        Of each unsatisfiable core, the weakest wish is given up.
+        """
+        left = dict(wishes)
+        while not self.check([*assumptions, *left]):
+            if not (blamed := [name for name in self.core() if name in left]):
+                return False
+            del left[min(blamed, key=left.__getitem__)]
+        return True
 
     def consequences(self, names: Iterable[str]) -> dict[str, bool]:
         """Those of these Booleans that have the same value in every model, with that value."""

@@ -66,7 +66,7 @@ def test_the_search_for_the_best_keeps_to_the_engine(watcher, engine):
     corpus = [f"j:e v{n}:<e,<e,t>> j:e" for n in range(10)]
     with gramarye.watch() as method:
         gramarye.learn([*corpus, "m:e v0:<e,<e,t>> m:e"], engine=engine).best(rounds=2)
-    assert "hill climbing" in method.algorithms and not watcher.verdicts
+    assert "Viterbi training" in method.algorithms and not watcher.verdicts
 
 
 def test_the_share_of_the_corpus_that_z3_saw(watcher):

@@ -5,16 +5,17 @@ from itertools import count
 
 from gramarye.encodings.typed.equations import SLASHES
 from gramarye.encodings.typed.problem import TypedProblem
+from gramarye.encodings.typed.variables import basic_names
 from gramarye.grammar.category import Basic, Category, S, functor
 from gramarye.grammar.notation import PAPER_AXIOM
 from gramarye.grammar.sentence import Token
-from gramarye.grammar.types import BasicType, Function, Type
+from gramarye.grammar.types import Function, Type
 
 _LOOKALIKES = str.maketrans({"/": "\N{DIVISION SLASH}", "\\": "\N{SET MINUS}"})
 
 
 class SolvedCategories:
-    """The category of each token under a substitution.
+    """The categories of each token under a substitution.
 
     A part of a type whose variable is free becomes a basic category ``B1``, ``B2``, …, and
     ``patterns`` keeps the paper's notation for it, such as ``x5<e,t>``.
@@ -22,23 +23,21 @@ class SolvedCategories:
 
     def __init__(self, problem: TypedProblem, substitution: Mapping[int, int]) -> None:
         self.problem = problem
-        self.types: dict[str, Type] = dict(
-            problem.setting.known.types if problem.setting.known else {}
-        )
+        self.types = dict(problem.variables.basic_types)
         self.patterns: dict[Category, Category] = {S: PAPER_AXIOM}
         self._made: dict[tuple[Type, tuple[int, ...]], Category] = {}
         self._basic_names = {
-            name
-            for type_ in {type_ for _, type_ in problem.entries}
-            for name in _basic_names(type_)
+            name for type_ in {type_ for _, type_ in problem.entries} for name in basic_names(type_)
         }
         self._fresh = (f"B{number}" for number in count(1))
-        self.categories: dict[Token, Category] = {}
-        for token, variables in problem.entries.items():
+        #: The categories of each token, in the order of the substitution's.
+        self.categories: dict[Token, list[Category]] = {}
+        for token, some in problem.categories_in(substitution).items():
             assert token[1] is not None
-            terms = tuple([substitution.get(variable, variable) for variable in variables])
-            self.categories[token] = self._category(token[1], terms)
-        self.categories.update(problem.variables.known)
+            self.categories[token] = [self._category(token[1], terms) for terms in some]
+        for token, known in problem.variables.known.items():
+            self.categories.setdefault(token, known)
+        self.entries = [(token, c) for token, some in self.categories.items() for c in some]
 
     def _category(self, type_: Type, terms: tuple[int, ...]) -> Category:
         if (type_, terms) not in self._made:
@@ -82,11 +81,3 @@ def pattern(problem: TypedProblem, type_: Type, terms: Iterator[int]) -> str:
     if problem.pretreatment.size(type_):
         return f"{problem.term_text(next(terms))}:{type_}"
     return str(type_)
-
-
-def _basic_names(type_: Type | None) -> Iterator[str]:
-    if isinstance(type_, Function):
-        yield from _basic_names(type_.argument)
-        yield from _basic_names(type_.result)
-    elif isinstance(type_, BasicType):
-        yield type_.name

@@ -15,6 +15,8 @@ SLASHES = {FORWARD: "/", BACKWARD: "\\"}
 Equation = tuple[int, int]
 #: Each bound variable with the least term of its class, so that equal solutions compare equal.
 Substitution = dict[int, int]
+#: A category of a given type: the term at each of the type's variables.
+Values = tuple[int, ...]
 
 
 def solve(equations: Iterable[Equation]) -> Substitution | None:

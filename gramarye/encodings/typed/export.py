@@ -16,9 +16,9 @@ from gramarye.render import escape, latex
 
 
 def _patterns(problem: TypedProblem) -> Iterator[tuple[str, str]]:
-    for (word, type_), variables in problem.entries.items():
+    for (word, type_), slots in problem.slots.items():
         assert type_ is not None
-        yield word, pattern(problem, type_, iter(variables))
+        yield from ((word, pattern(problem, type_, iter(variables))) for variables in slots)
 
 
 def _meanings(problem: TypedProblem) -> list[str]:

@@ -96,6 +96,12 @@ class Constraint(NamedTuple):
         forest, positions, _ = _within(self.forest, values)
         return Constraint(forest, tuple([self.terms[at] for at in positions]), self.negated)
 
+    def fixed(self) -> Substitution:
+        """The variables to which every parse gives the same constant."""
+        reduction = self.forest.reduced(tuple(range(len(self.terms))))
+        implied = (solve(reduction.implied) if reduction else None) or {}
+        return {self.terms[at]: term for at, term in implied.items() if term < 0}
+
     def alternatives(self) -> list[tuple[Equation, ...]]:
         """The distinct solved equations of the parses, which may be exponentially many."""
         found: list[dict[tuple[Equation, ...], None]] = []
@@ -125,9 +131,14 @@ def _within(forest: EquationForest, values: tuple[int, ...]) -> Constraint:
 
 def demand(equations: Iterable[Equation]) -> Constraint:
     """The constraint that all these equations hold."""
-    equations = tuple(equations)
-    variables = range(max((max(equation) for equation in equations), default=0) + 1)
-    return compact([[(equations, ())]], variables)
+    return either([equations])
+
+
+def either(options: Iterable[Iterable[Equation]]) -> Constraint:
+    """The constraint that all the equations of some option hold."""
+    ways: list[Way] = [(tuple(equations), ()) for equations in options]
+    last = max((max(equation) for equations, _ in ways for equation in equations), default=0)
+    return compact([ways], range(last + 1))
 
 
 class Reduction(NamedTuple):

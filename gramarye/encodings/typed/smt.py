@@ -6,6 +6,7 @@ from functools import lru_cache
 from gramarye.encodings.smtlib import asserted, at_most_one, conjunction, declared, disjunction
 from gramarye.encodings.typed.equations import BACKWARD, FORWARD, Equation, Substitution
 from gramarye.encodings.typed.forest import Constraint, EquationForest, variables_of
+from gramarye.encodings.typed.problem import TypedProblem
 
 
 class Booleans:
@@ -76,6 +77,14 @@ class Equalities(Booleans):
         terms = {model.get(self.term(constant)): constant for constant in self.constants}
         values = {v: terms.setdefault(model.get(f"x{v}"), v) for v in sorted(variables)}
         return {variable: term for variable, term in values.items() if variable != term}
+
+
+BOOLEANS = Booleans()
+
+
+def theory_of(problem: TypedProblem) -> Booleans:
+    """The cheapest theory that has a model just where there is a hypothesis."""
+    return BOOLEANS if problem.is_boolean else Equalities(2 + len(problem.variables.constants))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 from gramarye.base.budget import spend
-from gramarye.base.errors import InputError, quoted
+from gramarye.base.errors import InputError
 from gramarye.base.progress import track
 from gramarye.encodings.setting import Setting
-from gramarye.encodings.typed.equations import BACKWARD, FORWARD, Equation
+from gramarye.encodings.typed.equations import BACKWARD, FORWARD, Equation, Values
 from gramarye.encodings.typed.forest import Constraint
 from gramarye.encodings.typed.pretreatment import Pretreatment
-from gramarye.grammar.category import Basic, Category, Functor, S
+from gramarye.grammar.category import Basic, Category, Functor, S, subcategories
 from gramarye.grammar.corpus import Corpus
-from gramarye.grammar.lexicon import Lexicon
 from gramarye.grammar.sentence import Sentence, Token
-from gramarye.grammar.types import TRUTH, Function, Type
+from gramarye.grammar.types import BasicType, Function, Type, homomorphism
 
 _TERM = re.compile(r"x([1-9][0-9]{0,17})|(/)|(\\\\?)")
 
@@ -29,10 +29,11 @@ class SlashVariables:
         """``earlier`` has the same setting and the first of these sentences, all positive."""
         self.corpus = corpus
         self.setting = setting
-        #: The type of each subcategory of the known lexicon.
-        self.known_types: dict[Category, Type] = (
-            setting.known.homomorphism() if setting.known else {S: TRUTH}
-        )
+        #: The type of each basic category that is known or listed, by name.
+        self.basic_types = _basic_types(corpus, setting)
+        #: The type of each subcategory of the known lexicon, and of the listed categories.
+        self.known_types = setting.known.homomorphism() if setting.known else {}
+        self.known_types |= homomorphism(setting.categories or (), self.basic_types)
         basics = [category for category in self.known_types if isinstance(category, Basic)]
         #: The constant that stands for each known basic category.
         self.constants = {basic: BACKWARD - 1 - number for number, basic in enumerate(basics)}
@@ -42,43 +43,48 @@ class SlashVariables:
             self.names.setdefault(self.known_types[basic], []).append(basic)
         contested = {type_ for type_, names in self.names.items() if len(names) > 1}
         self.pretreatment = Pretreatment(setting.rule, contested, self.constants[S])
-        #: The category of each token that the known lexicon has.
-        self.known = self._known_categories()
+        #: The categories of each token that the known lexicon has.
+        self.known: dict[Token, list[Category]] = {}
+        for word, category in setting.known or ():
+            self.known.setdefault((word, self.known_types[category]), []).append(category)
+        #: The values of the listed categories of each type.
+        self.listed: dict[Type | None, list[Values]] = {}
+        for category in filter(setting.allows, setting.categories or ()):
+            self.listed.setdefault(self.known_types[category], []).append(
+                tuple(self.values(category))
+            )
         #: The variables of each token.
         self.entries: dict[Token, range] = {}
-        #: The constraint of each sentence, by line.
-        self.constraints: dict[int, Constraint] = {}
+        self._constraints: dict[int, Constraint] = {}
+        done = 0
         if earlier:
-            self.pretreatment = earlier.pretreatment
-            self.entries, self.constraints = dict(earlier.entries), dict(earlier.constraints)
-        self._encode(corpus.sentences[len(self.constraints) :])
-        self._assumed = assumed = [
-            equation for text in setting.assume for equation in self.equations(text)
-        ]
-        #: The equations that the user gave, by assumption or as known categories.
-        self.given = assumed + list(self._known_equations())
+            self.pretreatment, done = earlier.pretreatment, len(earlier.corpus)
+            self.entries, self._constraints = dict(earlier.entries), dict(earlier._constraints)
+        self._number(corpus.sentences[done:])
+        #: The equations that the user assumed.
+        self.assumed = [equation for text in setting.assume for equation in self.equations(text)]
         #: The tokens of which something is assumed, and those with the known ones.
         self.assumed_tokens: set[Token] = set()
-        if mentioned := {term for equation in assumed for term in equation}:
+        if mentioned := {term for equation in self.assumed for term in equation}:
             self.assumed_tokens = {t for t, own in self.entries.items() if mentioned & set(own)}
         self.given_tokens = self.assumed_tokens | set(self.known)
 
-    def _known_categories(self) -> dict[Token, Category]:
-        known: dict[Token, Category] = {}
-        lexicon = self.setting.known or Lexicon([])
-        for word, category in lexicon:
-            type_ = self.known_types[category]
-            if (other := known.setdefault((word, type_), category)) is not category:
-                raise InputError(
-                    f"{quoted(word)} has two categories of type {type_}, {other} and {category}; "
-                    "learning from types allows one for each word and type",
-                    source=lexicon.source,
-                )
-        return known
+    @cached_property
+    def is_valued(self) -> bool:
+        """Whether a word and type may have several categories, or has several to choose from."""
+        setting = self.setting
+        several = any(len(each) > 1 for each in self.known.values())
+        return several or setting.k > 1 or setting.extend or setting.categories is not None
 
-    def _known_equations(self) -> Iterator[Equation]:
-        for token, category in self.known.items():
-            yield from zip(self.entries.get(token, ()), self.values(category), strict=False)
+    @property
+    def end(self) -> int:
+        """The first number that no variable has."""
+        return next(reversed(self.entries.values())).stop if self.entries else 1
+
+    def known_equations(self) -> Iterator[Equation]:
+        """What the first known category of each token says of its variables."""
+        for token, categories in self.known.items():
+            yield from zip(self.entries.get(token, ()), self.values(categories[0]), strict=False)
 
     def values(self, category: Category) -> Iterator[int]:
         """The values that a known category gives to the variables of its type."""
@@ -90,45 +96,50 @@ class SlashVariables:
             size = self.pretreatment.size(self.known_types[category])
             yield from [self.constants[category]] * size
 
-    def _encode(self, sentences: Sequence[Sentence]) -> None:
-        entries, size = self.entries, self.pretreatment.size
-        free = next(reversed(entries.values())).stop if entries else 1
+    def _number(self, sentences: Sequence[Sentence]) -> None:
+        entries, size, free = self.entries, self.pretreatment.size, self.end
         spend(10 * len(sentences))
         # Positives come first: they alone bring variables, but for those of known words.
-        for sentence in track(sorted(sentences, key=lambda s: s.negative), "Parsing types"):
-            assert sentence.types is not None
-            variables: list[int] = []
-            for token in zip(sentence.words, sentence.types, strict=True):
+        for sentence in sorted(sentences, key=lambda s: s.negative):
+            for token in zip(sentence.words, sentence.types or (), strict=True):
                 if token not in entries:
                     if sentence.negative and token not in self.known:
                         break
                     entries[token] = range(free, free + size(token[1]))
                     free = entries[token].stop
+
+    def constraints(self, sentences: Sequence[Sentence]) -> dict[int, Constraint]:
+        """What each sentence demands of its tokens' variables, by line."""
+        entries, made = self.entries, self._constraints
+        for sentence in track([s for s in sentences if s.line not in made], "Parsing types"):
+            assert sentence.types is not None
+            variables: list[int] = []
+            for token in zip(sentence.words, sentence.types, strict=True):
                 variables += entries[token]
-            else:
-                forest, positions, _ = self.pretreatment.constraint(sentence.types)
-                terms = tuple([variables[at] for at in positions])
-                self.constraints[sentence.line] = Constraint(forest, terms, sentence.negative)
+            forest, positions, _ = self.pretreatment.constraint(sentence.types)
+            terms = tuple([variables[at] for at in positions])
+            made[sentence.line] = Constraint(forest, terms, sentence.negative)
+        return {sentence.line: made[sentence.line] for sentence in sentences}
 
     def assumed_across_types(self) -> list[int]:
         """The variables that are assumed equal to one that stands before another type."""
         types: dict[int, Type] = {}
         for token in self.assumed_tokens:
             assert token[1] is not None
-            types.update(zip(self.entries[token], self._headed(token[1]), strict=True))
-        return [a for a, b in self._assumed if b > 0 and types[a] is not types[b]]
+            types.update(zip(self.entries[token], self.headed(token[1]), strict=True))
+        return [a for a, b in self.assumed if b > 0 and types[a] is not types[b]]
 
-    def _headed(self, type_: Type) -> Iterator[Type]:
+    def headed(self, type_: Type | None) -> Iterator[Type]:
         """The part of a type that each of its variables stands before."""
-        if self.pretreatment.size(type_):
+        if type_ and self.pretreatment.size(type_):
             yield type_
         if isinstance(type_, Function):
-            yield from self._headed(type_.argument)
-            yield from self._headed(type_.result)
+            yield from self.headed(type_.argument)
+            yield from self.headed(type_.result)
 
     def equations(self, text: str) -> list[Equation]:
         r"""Read ``x3 = x6``, ``x2 = /``, or a chain such as ``x8 = x1 = \``."""
-        last = next(reversed(self.entries.values())).stop - 1 if self.entries else 0
+        last = self.end - 1
         terms = []
         for side in text.split("="):
             found = _TERM.fullmatch(side.strip())
@@ -143,3 +154,29 @@ class SlashVariables:
                     "and explain lists them"
                 )
         return [(max(pair), min(pair)) for pair in pairwise(terms)]
+
+
+def _basic_types(corpus: Corpus, setting: Setting) -> dict[str, Type]:
+    """The declared types. A listed category that is named as a type of the corpus has that type."""
+    types = dict(setting.known.types if setting.known else {})
+    for name, type_ in setting.listed_types.items():
+        if types.setdefault(name, type_) is not type_:
+            raise InputError(
+                f"{name} has the type {types[name]} in `known`, and {type_} in `categories`"
+            )
+    if setting.categories:
+        used = {type_ for sentence in corpus for type_ in sentence.types or ()}
+        names = {name for type_ in used for name in basic_names(type_)}
+        for part in subcategories(setting.categories):
+            if isinstance(part, Basic) and part is not S and part.name in names:
+                types.setdefault(part.name, BasicType(part.name))
+    return types
+
+
+def basic_names(type_: Type | None) -> Iterator[str]:
+    """The names of the basic types within a type."""
+    if isinstance(type_, Function):
+        yield from basic_names(type_.argument)
+        yield from basic_names(type_.result)
+    elif isinstance(type_, BasicType):
+        yield type_.name

@@ -119,7 +119,7 @@ class TypedStepper(Stepper[Equations]):
 
     def places(self, hypothesis: Equations) -> Places:
         solved = SolvedCategories(self.problem, dict(hypothesis))
-        return [(word, solved.paper(c)) for (word, _), c in solved.categories.items()]
+        return [(word, solved.paper(c)) for (word, _), c in solved.entries]
 
     def step(self, before: Equations, after: Equations) -> tuple[Equations, list[str]]:
         old = dict(before)

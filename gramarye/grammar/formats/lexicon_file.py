@@ -44,7 +44,7 @@ def parse(text: str, source: str, *, result_first: bool = False) -> Contents:
         rest = COMMENT.sub("", line[found.end() :])
         try:
             if sign == "::":
-                _declare(types, Basic(name), Type.parse(rest, f"the type of {name}"))
+                declare(types, Basic(name), Type.parse(rest, f"the type of {name}"))
                 continue
             written = _WEIGHT.search(rest)
             entry = name, category_of(rest[: written.start()] if written else rest)
@@ -65,7 +65,8 @@ def _weight(written: re.Match[str]) -> float:
     return float(written[1])
 
 
-def _declare(types: dict[str, Type], basic: Basic, type_: Type) -> None:
+def declare(types: dict[str, Type], basic: Basic, type_: Type) -> None:
+    """Give a basic category its type, which must be its only one."""
     before = TRUTH if basic is S else types.setdefault(basic.name, type_)
     if before is not type_:
         raise InputError(f"{basic} already has the type {before}")

@@ -28,12 +28,13 @@ class Best:
 
     By the ``count`` measure, ``value`` is its number of sentences of up to ``max_length`` words.
     By ``likelihood``, it is the negative log-likelihood in nats of its lexicon and of the examples
-    up to that length.
+    up to that length. By ``entries``, for typed input, it is the number of entries beyond one for
+    each word and type, and ``optimal`` says that no lexicon has fewer.
     """
 
     hypothesis: Hypothesis
     optimal: bool
-    measure: Literal["count", "likelihood"]
+    measure: Literal["count", "likelihood", "entries"]
     value: float
     max_length: int
 
@@ -95,12 +96,12 @@ class Contest(Generic[T]):
 
 
 @contextmanager
-def anytime(rounds: int | None) -> Iterator[None]:
+def anytime(rounds: int | None, more_steps: int = 0) -> Iterator[None]:
     """Without ``rounds``, end a search quietly at its budget, or just before the time limit."""
     require("rounds", rounds, 0)
     if rounds is not None:
         yield
         return
     # A little time is kept back for whatever is to be done with the result.
-    with suppress(Unknown), time_limit(0.95 * time_left()), step_limit(_STEPS):
+    with suppress(Unknown), time_limit(0.95 * time_left()), step_limit(_STEPS + more_steps):
         yield

@@ -8,6 +8,8 @@ from gramarye.solver.typed.z3_engine import BATCH, TypedZ3
 class TypedAuto(TypedZ3):
     """The Z3 engine, except that it trusts propagation and counts by branching alone."""
 
+    checks_with_z3 = False
+
     def propagate(self, part: Part, equation: Equation | None = None) -> Reduced | None:
         return propagate(part, equation)
 

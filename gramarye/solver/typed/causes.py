@@ -24,16 +24,22 @@ def cause(engine: TypedEngine) -> str:
         negative = [sentence.line for sentence in problem.negatives]
         basis = f"that derives {lines_text(positive)}" if positive else "that the options allow"
         return f"every grammar {basis} also derives a negative example, on {lines_text(negative)}"
+    if unlisted := next(filter(problem.is_unlisted, problem.positives), None):
+        word, type_ = next(token for token in unlisted.tokens if not problem.allowed(token))
+        return f"no listed category has the type {type_} of {quoted(word)} on {where}"
     if unreachable := [n for n, each in problem.constraints.items() if each.forest is NO_PARSE]:
         direction = problem.setting.direction
         rule = f" by {direction} application" if direction else ""
         return f"the types on {lines_text(unreachable)} cannot reach t{rule}"
     if _fits(engine, None):
-        return f"{where} cannot be derived with what is known or assumed"
+        listed_too = ", listed" if problem.setting.categories else ""
+        return f"{where} cannot be derived with what is known{listed_too} or assumed"
     uses = Counter(token for sentence in problem.sentences for token in sentence.tokens)
     shared = [token for token, times in uses.items() if times > 1][:_BLAMED_TOKENS]
     if blamed := [quoted(token[0]) for token in shared if _fits(engine, token)]:
-        return f"{listed(blamed, 'or')} would need two categories of one type to derive {where}"
+        k = problem.setting.k
+        many = "two categories" if k == 1 else f"more than {k} categories"
+        return f"{listed(blamed, 'or')} would need {many} of one type to derive {where}"
     return f"no choice of slashes derives {where}"
 
 
@@ -47,5 +53,7 @@ def _fits(engine: TypedEngine, freed: Token | None) -> bool:
         )
         sentences.append(replace(sentence, words=tuple(words)))
     corpus = replace(problem.corpus, sentences=tuple(sentences))
-    alone = TypedProblem.of(corpus, Setting(direction=problem.setting.direction))
-    return type(engine)(alone, engine.seed).is_consistent()
+    alone = TypedProblem.of(
+        corpus, Setting(direction=problem.setting.direction, k=problem.setting.k)
+    )
+    return engine.of(alone).is_consistent()

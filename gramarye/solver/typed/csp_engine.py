@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from gramarye.encodings.csp import choice_problem
 from gramarye.encodings.typed.csp import agreement, slash_problem
-from gramarye.encodings.typed.equations import Substitution, merged
+from gramarye.encodings.typed.equations import FORWARD, Substitution, merged
+from gramarye.encodings.typed.forest import demand
 from gramarye.solver.engine import CspSteps, most_general_of
 from gramarye.solver.method import CSP, used
 from gramarye.solver.typed.engine import subsumes
@@ -18,9 +19,15 @@ class TypedCsp(PartwiseEngine):
     def model(self) -> Substitution | None:
         if self.reduced() is None:
             return None
-        if self.problem.is_boolean:
-            return self.assignment_of(self.parts(True))
-        return _one_of_each(self._distinct(part) for part in self.parts(True))
+        return _one_of_each(map(self._models, self.parts(True)))
+
+    def _models(self, part: Part) -> Iterator[Substitution]:
+        """A part's solutions, after those that take every argument on the right first."""
+        wishes = [demand([(x, FORWARD)]) for x in part.occurs if x in self.right_first]
+        listing = self.assignments_of if self.problem.is_boolean else self._distinct
+        if wishes:
+            yield from listing(Part.of([*wishes, *part.constraints]))
+        yield from listing(part)
 
     def assignment_of(self, parts: Sequence[Part]) -> Substitution | None:
         return _one_of_each(map(self.assignments_of, parts))

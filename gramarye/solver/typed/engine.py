@@ -1,25 +1,25 @@
 """What an engine for typed corpora adds to the contract. A solution is a substitution."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import reduce
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache, cached_property, reduce
 from typing import Self
 
-from gramarye.encodings.typed.equations import SLASHES, Substitution, common, holds
+from gramarye.encodings.typed.equations import BACKWARD, SLASHES, Substitution, common, holds
 from gramarye.encodings.typed.problem import TypedProblem
+from gramarye.grammar.types import Function, Type
 from gramarye.solver.engine import Engine, tally
 from gramarye.solver.hypothesis import Hypothesis
 from gramarye.solver.method import remembered
 from gramarye.solver.typed.hypothesis import TypedHypothesis
-
-#: For some variables, the slash that is preferred and how strongly.
-Preferences = Mapping[int, tuple[int, int]]
 
 
 class TypedEngine(Engine):
     """An engine for typed corpora. A new one needs :meth:`solutions` and :meth:`assignments`."""
 
     problem: TypedProblem
+    #: Whether the engine's solver is Z3, and whether Z3 is to see the whole of each answer.
+    uses_z3 = checks_with_z3 = False
 
     def __init__(self, problem: TypedProblem, seed: int = 0, earlier: Self | None = None) -> None:
         """``earlier`` solved the first of these sentences, and its work may be taken over."""
@@ -53,17 +53,23 @@ class TypedEngine(Engine):
         """Those of the agreed equations that give a slash."""
         return {variable: term for variable, term in self.agreed().items() if term in SLASHES}
 
-    def undecided(self) -> list[int]:
-        """In a consistent problem: variables among which are all that a parse may give a slash."""
-        forced = self.forced()
-        return [variable for variable in self.problem.owners if variable not in forced]
+    @cached_property
+    def right_first(self) -> set[int]:
+        """The variables whose ``/`` takes the right one of two arguments of one type first."""
+        places = cache(lambda type_: _orders(self.problem.variables.headed(type_)))
+        slots = self.problem.slots.items()
+        return {own[at] for (_, type_), some in slots for own in some for at in places(type_)}
 
-    def nearest(self, preferences: Preferences) -> Substitution:
-        """In a consistent problem: a most general hypothesis that goes against few preferences."""
-        return least_opposed(self.solutions(True), preferences)
+    def left_first(self, solution: Substitution) -> int:
+        """How many of those a solution gives the other slash."""
+        return sum(solution.get(variable) == BACKWARD for variable in self.right_first)
 
     def only(self, lines: Collection[int]) -> Self:
-        return type(self)(self.problem.only(lines), self.seed)
+        return self.of(self.problem.only(lines))
+
+    def of(self, problem: TypedProblem) -> Self:
+        """The same engine, on another problem."""
+        return type(self)(problem, self.seed)
 
     def is_consistent(self) -> bool:
         return self.solution() is not None
@@ -84,13 +90,12 @@ def subsumes(general: Substitution, instance: Substitution) -> bool:
     return holds(general.items(), instance)
 
 
-def least_opposed(solutions: Iterable[Substitution], preferences: Preferences) -> Substitution:
-    """The solution whose slashes go against the least weight of preferences."""
-
-    def opposed(solution: Substitution) -> int:
-        wishes = ((term, *preferences[x]) for x, term in solution.items() if x in preferences)
-        return sum(
-            weight + 1 for term, slash, weight in wishes if term in SLASHES and term != slash
-        )
-
-    return min(solutions, key=opposed)
+def _orders(types: Iterable[Type]) -> list[int]:
+    """The positions of the types that take two arguments of one type, such as ``<e,<e,t>>``."""
+    return [
+        at
+        for at, type_ in enumerate(types)
+        if isinstance(type_, Function)
+        and isinstance(type_.result, Function)
+        and type_.result.argument is type_.argument
+    ]

@@ -1,6 +1,6 @@
 """The fewest typed sentences to drop: MaxSAT by MaxRes (Narodytska and Bacchus 2014), on Z3."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from itertools import count
 
 from gramarye.base.progress import track
@@ -15,6 +15,31 @@ from gramarye.solver.typed.propagation import Part, batches, propagate, split
 from gramarye.solver.z3_session import Session
 
 _BATCH = 2000
+
+
+class MaxRes:
+    """Booleans of which as many as possible are to hold, relaxed one core at a time."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        #: The Booleans to assume. A model of them all is optimal.
+        self.wanted: dict[str, None] = {}
+        self._fresh = (f"r{number}" for number in count())
+
+    def give_up(self, core: Iterable[str]) -> None:
+        """Stop asking for these."""
+        for name in core:
+            del self.wanted[name]
+
+    def resolve(self, core: list[str]) -> None:
+        """One of a core must fail. Replace it by Booleans that say that no second one does."""
+        self.give_up(core)
+        first, *others = core
+        for name in others:
+            spared, both = next(self._fresh), next(self._fresh)
+            meanings = f"(=> {spared} (or {first} {name}))", f"(=> {both} (and {first} {name}))"
+            self.session.add(declared([spared, both]) + asserted(meanings))
+            self.wanted[spared], first = None, both
 
 
 def drop(problem: TypedProblem, theory: Booleans, seed: int) -> list[int]:
@@ -41,13 +66,12 @@ def _independent_groups(problem: TypedProblem) -> list[list[int]]:
 def _fewest(solver: SwitchedSolver, lines: list[int], seed: int) -> list[int]:
     """Repair the sentences that propagation blames, and add more until the rest fit too."""
     problem, session = solver.problem, solver.session
-    fresh = (f"r{number}" for number in count())
-    wanted: dict[str, None] = {}
+    soft = MaxRes(session)
     blamed = suspects(problem, lines) if problem.is_boolean else []
     while True:
-        wanted.update(dict.fromkeys(solver.add(blamed or lines)))
-        while not session.check(list(wanted)):
-            _resolve(session, breakable(session.core()), wanted, fresh)
+        soft.wanted.update(dict.fromkeys(solver.add(blamed or lines)))
+        while not session.check(list(soft.wanted)):
+            soft.resolve(breakable(session.core()))
         model = session.model()
         dropped = {line for line in solver.lines if model.get(f"s{line}") != "true"}
         if len(solver.lines) == len(lines):
@@ -56,20 +80,6 @@ def _fewest(solver: SwitchedSolver, lines: list[int], seed: int) -> list[int]:
         blamed = suspects(problem, kept)
         if not blamed and _fit(problem, kept, solver.theory, seed):
             return sorted(dropped)
-
-
-def _resolve(
-    session: Session, core: list[str], wanted: dict[str, None], fresh: Iterator[str]
-) -> None:
-    """One of a core must fail. Replace it by switches that say that no second one does."""
-    first, *others = core
-    del wanted[first]
-    for switch in others:
-        del wanted[switch]
-        spared, both = next(fresh), next(fresh)
-        meanings = f"(=> {spared} (or {first} {switch}))", f"(=> {both} (and {first} {switch}))"
-        session.add(declared([spared, both]) + asserted(meanings))
-        wanted[spared], first = None, both
 
 
 def _fit(problem: TypedProblem, lines: list[int], theory: Booleans, seed: int) -> bool:

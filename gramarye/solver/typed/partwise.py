@@ -17,13 +17,13 @@ from gramarye.encodings.typed.equations import (
     merged,
     projected,
 )
-from gramarye.encodings.typed.forest import Constraint, variables_of
+from gramarye.encodings.typed.forest import Constraint
 from gramarye.encodings.typed.problem import TypedProblem
 from gramarye.solver.answers import LowerBound
 from gramarye.solver.engine import tally
 from gramarye.solver.method import remembered, used
 from gramarye.solver.typed.counting import AssignmentCounter, PartCounts
-from gramarye.solver.typed.engine import Preferences, TypedEngine, least_opposed
+from gramarye.solver.typed.engine import TypedEngine
 from gramarye.solver.typed.propagation import Part, Reduced, propagate, split
 
 #: An engine lists the assignments of a part this small to count them; a larger one is split.
@@ -200,13 +200,6 @@ class PartwiseEngine(TypedEngine):
         parts = track(self.parts(True), "Comparing hypotheses")
         shared = [reduce(common, self.hypotheses_of(part, True)) for part in parts]
         return merged([self.consistent_reduction().settled, *shared])
-
-    def undecided(self) -> list[int]:
-        return variables_of(self.consistent_reduction().binding())
-
-    def nearest(self, preferences: Preferences) -> Substitution:
-        chosen = [least_opposed(self.hypotheses_of(p, True), preferences) for p in self.parts(True)]
-        return merged([self.consistent_reduction().settled, *chosen])
 
 
 def _under(settled: Substitution, constraint: Constraint) -> Constraint:

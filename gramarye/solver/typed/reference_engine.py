@@ -4,9 +4,9 @@ The hypotheses start as the initial assignment. Each sentence is parsed under ea
 and BA adapted to types, and every way to reach ``t`` leaves one hypothesis for the next sentence.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import product
+from itertools import chain, product
 
 from gramarye.base.budget import spend
 from gramarye.base.progress import track
@@ -42,11 +42,13 @@ class TypedReference(TypedEngine):
 
     def parses(self, sentence: Sentence) -> list[Equations]:
         """The constraints of each way to reach ``t``, by CYK."""
+        if self.problem.is_unlisted(sentence):
+            return []
         size = len(sentence.words)
         chart: dict[tuple[int, int], dict[Item, None]] = {}
-        for i, (word, type_) in enumerate(sentence.tokens):
-            assert type_ is not None
-            chart[i, i + 1] = {(type_, self.problem.terms_of((word, type_)), frozenset()): None}
+        words = zip(sentence.types or (), self.problem.choices(sentence), strict=True)
+        for i, (type_, choices) in enumerate(words):
+            chart[i, i + 1] = {(type_, tuple(terms), frozenset()): None for terms in choices}
         for i, j in (
             (i, i + width) for width in range(2, size + 1) for i in range(size - width + 1)
         ):
@@ -63,13 +65,12 @@ class TypedReference(TypedEngine):
     def held(self) -> list[Substitution]:
         """What is left after the last sentence."""
         used(REFERENCE)
-        start = solve(self.problem.given)
-        if start is None or {FORWARD, BACKWARD} & set(start.values()) - set(self.problem.slashes):
-            return []
-        held = [start]
-        for sentence in track(self.problem.positives, "Learning"):
+        held: list[Substitution] = [{}]
+        options = (each.alternatives() for each in self.problem.background() if not each.negated)
+        sentences = map(self.parses, track(self.problem.positives, "Learning"))
+        for choices in chain[Sequence[Iterable[Equation]]](options, sentences):
             following = {}
-            for hypothesis, equations in product(held, self.parses(sentence)):
+            for hypothesis, equations in product(held, choices):
                 if (solved := solve([*hypothesis.items(), *equations])) is not None:
                     following[frozenset(solved.items())] = solved
                 self.check(len(following) * (1 + len(hypothesis) // 100))
@@ -82,7 +83,7 @@ class TypedReference(TypedEngine):
 
     def solution(self) -> Substitution | None:
         # An instance of a hypothesis binds more variables than it does.
-        return min(self.held(), key=len, default=None)
+        return min(self.held(), key=lambda h: (len(h), self.left_first(h)), default=None)
 
     def assignments(self) -> Iterator[Substitution]:
         self.problem.slash_system()  # Refuses a problem that assignments do not describe.
@@ -108,7 +109,8 @@ class TypedReference(TypedEngine):
     def negatives(self) -> list[Equations]:
         """The parses of the negative examples, and what else must not hold."""
         parses = [each for s in self.problem.negatives for each in self.parses(s)]
-        return parses + [frozenset([equation]) for equation in self.problem.excluded()]
+        barred = (each.alternatives() for each in self.problem.background() if each.negated)
+        return parses + [frozenset(equations) for some in barred for equations in some]
 
     def check(self, held: int) -> None:
         """Keep to the limits of time and size."""

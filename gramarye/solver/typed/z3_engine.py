@@ -8,7 +8,6 @@ from gramarye.encodings.smtlib import asserted, conjunction, declared, disjuncti
 from gramarye.encodings.typed.equations import (
     BACKWARD,
     FORWARD,
-    SLASHES,
     Equation,
     Substitution,
     common,
@@ -17,21 +16,21 @@ from gramarye.encodings.typed.equations import (
     projected,
 )
 from gramarye.encodings.typed.forest import Constraint, variables_of
-from gramarye.encodings.typed.smt import Booleans, Equalities, selection
+from gramarye.encodings.typed.smt import BOOLEANS, Booleans, Equalities, selection, theory_of
 from gramarye.solver.method import remembered, shown_to_z3
 from gramarye.solver.typed import conflicts, maxsat
-from gramarye.solver.typed.engine import Preferences
 from gramarye.solver.typed.partwise import PartwiseEngine
 from gramarye.solver.typed.propagation import Part, Reduced, batches, propagate, split
 from gramarye.solver.z3_session import Session
 
-_BOOLEANS = Booleans()
 #: Z3's time grows faster than its problem, so independent parts go to it in batches of this size.
 BATCH = 500
 
 
 class TypedZ3(PartwiseEngine):
     """Z3 solves the whole corpus, lists each part, and proves each step of propagation."""
+
+    uses_z3 = checks_with_z3 = True
 
     @cached_property
     def equalities(self) -> Equalities:
@@ -41,7 +40,7 @@ class TypedZ3(PartwiseEngine):
     @cached_property
     def theory(self) -> Booleans:
         """The cheapest theory that has a model just where there is a hypothesis."""
-        return _BOOLEANS if self.problem.is_boolean else self.equalities
+        return theory_of(self.problem)
 
     def session(self, theory: Booleans, constraints: Sequence[Constraint]) -> Session:
         """A solver that has these constraints."""
@@ -91,11 +90,17 @@ class TypedZ3(PartwiseEngine):
         return found
 
     def assignment_of(self, parts: Sequence[Part]) -> Substitution | None:
-        return self._model(_BOOLEANS, [each for part in parts for each in part.constraints])
+        return self._model(BOOLEANS, [each for part in parts for each in part.constraints])
 
     def _model(self, theory: Booleans, constraints: Sequence[Constraint]) -> Substitution | None:
-        session = self.session(theory, constraints)
-        return theory.read(session.model(), variables_of(constraints)) if session.check() else None
+        """A model that takes arguments on the right first, as far as it can."""
+        session, variables = self.session(theory, constraints), variables_of(constraints)
+        wishes = {f"right{x}": x for x in sorted(self.right_first.intersection(variables))}
+        meanings = (f"(=> {name} {theory.all_of([(x, FORWARD)])})" for name, x in wishes.items())
+        session.add(declared(wishes) + asserted(meanings))
+        if not session.check_nearest([], dict.fromkeys(wishes, 1)):
+            return None
+        return theory.read(session.model(), variables)
 
     def least_of(self, parts: Sequence[Part]) -> Substitution:
         return merged(map(self._least, batches(parts, BATCH // 5)))
@@ -135,21 +140,21 @@ class TypedZ3(PartwiseEngine):
             session.add(asserted([disjunction([f"(not {theory.all_of(found.items())})", *others])]))
 
     def assignments_of(self, part: Part) -> Iterator[Substitution]:
-        session = self.session(_BOOLEANS, part.constraints)
+        session = self.session(BOOLEANS, part.constraints)
         while session.check():
-            found = _BOOLEANS.read(session.model(), part.occurs)
+            found = BOOLEANS.read(session.model(), part.occurs)
             yield found
-            session.add(f"(assert (not {_BOOLEANS.all_of(found.items())}))")
+            session.add(f"(assert (not {BOOLEANS.all_of(found.items())}))")
 
     @remembered
     def forced(self) -> Substitution:
         """The backbone, by Z3's own search for consequences."""
-        if self.theory is not _BOOLEANS:
+        if self.theory is not BOOLEANS:
             return super().forced()
         found = [self.consistent_reduction().settled]
         for batch in track(list(batches(self.parts(True), BATCH)), "Finding forced slashes"):
             names = [f"x{variable}" for variable in variables_of(batch)]
-            values = self.session(_BOOLEANS, batch).consequences(names)
+            values = self.session(BOOLEANS, batch).consequences(names)
             found.append({int(x[1:]): FORWARD if true else BACKWARD for x, true in values.items()})
         return {variable: term for variable, term in merged(found).items() if term < 0}
 
@@ -163,7 +168,7 @@ class TypedZ3(PartwiseEngine):
             variables = variables_of(batch)
             shared = projected(first, variables)
             session = self.session(self.theory, batch)
-            session.randomise(booleans=self.theory is _BOOLEANS)
+            session.randomise(booleans=self.theory is BOOLEANS)
             while True:
                 session.add(f"(assert (not {self.theory.all_of(shared.items())}))")
                 if not session.check():
@@ -171,26 +176,6 @@ class TypedZ3(PartwiseEngine):
                 shared = common(shared, self.theory.read(session.model(), variables))
             found.append(shared)
         return merged(found)
-
-    @cached_property
-    def _with_switches(self) -> tuple[Session, list[int]]:
-        """A solver of the open variables, in which ``p5-2`` gives x5 the slash -2."""
-        constraints = self.consistent_reduction().binding()
-        session, variables = self.session(self.theory, constraints), variables_of(constraints)
-        switches = {f"p{x}{slash}": (x, slash) for x in variables for slash in SLASHES}
-        meanings = (f"(=> {name} {self.theory.all_of([e])})" for name, e in switches.items())
-        session.add(declared(switches) + asserted(meanings))
-        return session, variables
-
-    def nearest(self, preferences: Preferences) -> Substitution:
-        """Assume every preference, and give up the weakest of each unsatisfiable core."""
-        session, variables = self._with_switches
-        wanted = {
-            f"p{x}{preferences[x][0]}": preferences[x][1] for x in variables if x in preferences
-        }
-        while not session.check(list(wanted)):
-            del wanted[min(session.core(), key=wanted.__getitem__)]
-        return self.hypothesis_over(self.theory.read(session.model(), variables))
 
     def _conflict(self) -> list[int]:
         with task("Finding a conflict"):

@@ -95,13 +95,17 @@ def test_known_basic_categories_of_one_type_stay_apart(engine):
     assert space.add(typed("Mary runs")).conflict() == [1, 3]
 
 
-@pytest.mark.parametrize(
-    ("known", "message"),
-    [("runs := T\\S", "T has no type"), ("r := T\\S\nr := S/T\nT :: e", "two categories of type")],
-)
-def test_unusable_known_lexicons(known, message):
-    with pytest.raises(gramarye.InputError, match=message):
-        gramarye.learn(BOTH, known=known)
+def test_a_known_basic_category_needs_a_type():
+    with pytest.raises(gramarye.InputError, match="T has no type"):
+        gramarye.learn(BOTH, known="runs := T\\S")
+
+
+@every_engine
+def test_a_known_word_may_have_several_categories_of_one_type(engine):
+    known = "runs := T\\S\nruns := S/T\nT :: e"
+    space = gramarye.learn(typed("John runs", "runs John"), known=known, engine=engine)
+    assert set(map(str, space.hypothesis().lexicon["runs"])) == {r"T\S", "S/T"}
+    assert space.count() == 1
 
 
 def test_basic_types_get_fresh_names_where_they_would_clash():

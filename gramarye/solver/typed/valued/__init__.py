@@ -1,0 +1,1 @@
+"""Typed learning where a word and type may have several categories."""
