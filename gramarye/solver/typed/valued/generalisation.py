@@ -6,12 +6,14 @@ from collections.abc import Iterator, Mapping
 from gramarye.encodings.typed.equations import SLASHES, Equation, Substitution, Values, merged
 from gramarye.encodings.typed.problem import Categories
 from gramarye.encodings.typed.slots import Partition
-from gramarye.grammar.types import Function, Type
+from gramarye.grammar.types import TRUTH, BasicType, Function, Type
 from gramarye.solver.typed.hypothesis import Uses
 from gramarye.solver.typed.valued.draft import Draft, Entry, Example
 from gramarye.solver.typed.valued.viterbi import Reading
 
-#: A free slash is a basic category of its own if it has this part of the places of its type.
+#: The type that serves for nouns as well as verbs, and so may stand for a basic category.
+_PROPERTY = Function(BasicType("e"), TRUTH)
+#: A free slash stays a basic category if it is that of this part of the words of that type.
 _BASIC_SHARE = 0.1
 
 
@@ -70,22 +72,14 @@ class Generalisation:
         return found
 
     def likeliest(self) -> Categories:
-        """The instance in which a free slash of few words is the draft's, and others stay basic.
+        """The instance in which each free slash is the draft's, but for those of common nouns.
 
-        A rare word is likelier to have a common category than one of its own.
+        A few words are likelier to have a common category than one of their own.
         """
-        headed, solution = self.problem.variables.headed, self.solution
-        places = [
-            (type_, solution.get(x, x))
-            for (token, _), own in self.slots.items()
-            for x, type_ in zip(own, headed(token[1]), strict=True)
-        ]
-        totals = Counter(type_ for type_, _ in places)
-        basic = {
-            term
-            for (type_, term), times in Counter(places).items()
-            if term >= 0 and times >= _BASIC_SHARE * totals[type_]
-        }
+        solution = self.solution
+        firsts = [own[0] for (token, _), own in self.slots.items() if token[1] is _PROPERTY]
+        words = Counter(solution.get(x, x) for x in firsts)
+        basic = {x for x, times in words.items() if x >= 0 and times >= _BASIC_SHARE * len(firsts)}
         filled: dict[int, int] = {}
         for (token, category), own in self.slots.items():
             terms = tuple([solution.get(x, x) for x in own])
