@@ -26,9 +26,9 @@ from gramarye.render.graph import Graph
 #: (Clark and Curran 2004).
 _LEAST_SHARES = (0.001, 0.0)
 #: A typed token's chance of a category that it lacks is that category's share within the type, over
-#: one more than the token's uses. Below this, a guess lets in more wrong orders than right ones.
+#: one more than the token's uses. A guess needs this much, or it would let in any word order.
 _LEAST_CHANCE = 0.005
-#: Taken from the score of a guess for a known token, so that a derivation has as few of them as it can.
+#: Taken from the score of a guess for a known token, so that a derivation has the fewest such.
 _LAST_RESORT = 1000.0
 
 
