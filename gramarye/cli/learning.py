@@ -42,6 +42,10 @@ def learn(
         int | None,
         Option(metavar="N", help="With --best, make N attempts, however long they take."),
     ] = None,
+    split: Annotated[
+        bool,
+        Option(help="With --best, add entries that tell nouns of type <e,t> from verbs."),
+    ] = True,
     extend: Annotated[
         bool, Option("--extend", help="Let known words gain categories, as few as can be.")
     ] = False,
@@ -58,7 +62,7 @@ def learn(
         space = learning.space(common, repair=repair, extend=extend, categories=categories)
         if not space.is_consistent():
             return _report_none(space, common, method)
-        winner = space.best(max_length=max_length, rounds=rounds) if best else None
+        winner = space.best(max_length=max_length, rounds=rounds, split=split) if best else None
         hypothesis = winner.hypothesis if winner else space.hypothesis()
     lexicon = hypothesis.lexicon
     extended = space.extended(hypothesis)

@@ -61,9 +61,13 @@ def best(found: Best | None) -> list[str]:
         measure = f"{counted(int(found.value), 'sentence')} of {length}"
     else:
         measure = f"a negative log-likelihood of {found.value:,.1f} on sentences of {length}"
-    if found.optimal:
-        return [f"Proved optimal: {measure}."]
-    return [f"The best found, not proved optimal: {measure}."]
+    lines = [
+        f"{'Proved optimal' if found.optimal else 'The best found, not proved optimal'}: {measure}."
+    ]
+    if found.split is not None:
+        added = counted(found.split, "entry", "entries")
+        lines.append(f"Telling nouns from verbs then added {added}; --no-split leaves them out.")
+    return lines
 
 
 def summary_json(found: Summary, space: Space) -> dict[str, Any]:

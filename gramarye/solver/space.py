@@ -102,11 +102,14 @@ class Space(ABC):
         return self.best().hypothesis
 
     @abstractmethod
-    def best(self, *, max_length: int | None = None, rounds: int | None = None) -> Best:
+    def best(
+        self, *, max_length: int | None = None, rounds: int | None = None, split: bool = True
+    ) -> Best:
         """The most plausible hypothesis that a search finds.
 
         The search ends with a proof, after a fixed budget of steps, or at the time limit with the
         best so far. With ``rounds`` it makes that many attempts instead, or else is unknown.
+        ``split`` lets a typed lexicon gain entries that tell nouns of type ``<e,t>`` from verbs.
         """
 
     def extended(self, hypothesis: Hypothesis) -> list[Entry]:

@@ -29,7 +29,8 @@ class Best:
     By the ``count`` measure, ``value`` is its number of sentences of up to ``max_length`` words.
     By ``likelihood``, it is the negative log-likelihood in nats of its lexicon and of the examples
     up to that length. By ``entries``, for typed input, it is the number of entries beyond one for
-    each word and type, and ``optimal`` says that no lexicon has fewer.
+    each word and type, and ``optimal`` says that no lexicon has fewer. If nouns were then split
+    from verbs, ``split`` is the number of entries that this added.
     """
 
     hypothesis: Hypothesis
@@ -37,6 +38,7 @@ class Best:
     measure: Literal["count", "likelihood", "entries"]
     value: float
     max_length: int
+    split: int | None = None
 
 
 class Contest(Generic[T]):

@@ -10,6 +10,7 @@ from gramarye.base.errors import require
 from gramarye.encodings.typed.equations import Substitution
 from gramarye.solver.ranking.best import Best, Contest, anytime
 from gramarye.solver.ranking.inclusion import LENGTH
+from gramarye.solver.ranking.splitting.split import split_properties
 from gramarye.solver.typed.engine import TypedEngine
 from gramarye.solver.typed.hypothesis import TypedHypothesis, Uses
 from gramarye.solver.typed.valued.engine import ValuedEngine, valued_engine
@@ -21,12 +22,14 @@ _LISTED, _LISTING_STEPS = 512, MILLION
 _STEPS_A_SENTENCE = 2000
 
 
-def best_typed(engine: TypedEngine, max_length: int | None, rounds: int | None) -> Best:
+def best_typed(
+    engine: TypedEngine, max_length: int | None, rounds: int | None, split: bool = True
+) -> Best:
     """The best hypothesis of a consistent typed space, with the uses of its entries."""
     require("max_length", max_length, 1)
     problem, solution = engine.problem, engine.solution()
     assert solution is not None
-    listed, uses, proved = None, None, False
+    listed, found, uses, proved = None, None, None, False
     with anytime(rounds, _STEPS_A_SENTENCE * len(problem.sentences)):
         if not isinstance(engine, ValuedEngine):
             listed = _if_few(engine)
@@ -36,8 +39,22 @@ def best_typed(engine: TypedEngine, max_length: int | None, rounds: int | None) 
     if isinstance(engine, ValuedEngine):
         extra = problem.extra_entries(problem.categories_in(solution))
         hypothesis = TypedHypothesis(problem, solution).weighted(uses)
-        return Best(hypothesis, proved or not extra, "entries", extra, max_length or LENGTH)
+        best = Best(hypothesis, proved or not extra, "entries", extra, max_length or LENGTH)
+        return _with_nouns(best, found, solution, rounds) if split and found else best
     return _measured(engine, solution, uses, listed, max_length, rounds)
+
+
+def _with_nouns(
+    best: Best, found: Generalisation, fewest: Substitution, rounds: int | None
+) -> Best:
+    """The same trees with nouns told from verbs, where the fewest entries have made them one."""
+    problem = found.problem
+    with anytime(rounds, _STEPS_A_SENTENCE * len(problem.sentences)):
+        if after := split_properties(found, problem.categories_in(fewest)):
+            hypothesis = TypedHypothesis(problem, problem.numbered(after.categories), after.uses)
+            added = problem.extra_entries(after.categories) - int(best.value)
+            return replace(best, hypothesis=hypothesis, split=added)
+    return best
 
 
 def _if_few(engine: TypedEngine) -> list[Substitution] | None:

@@ -72,7 +72,9 @@ class RigidSpace(Space):
         return space
 
     @timed
-    def best(self, *, max_length: int | None = None, rounds: int | None = None) -> Best:
+    def best(
+        self, *, max_length: int | None = None, rounds: int | None = None, split: bool = True
+    ) -> Best:
         self._require_grammar()
         return best_rigid(self.engine, max_length, rounds)
 

@@ -64,9 +64,11 @@ class TypedSpace(Space):
             self.engine = make(self.problem, search.seed, earlier and earlier.engine)
 
     @timed
-    def best(self, *, max_length: int | None = None, rounds: int | None = None) -> Best:
+    def best(
+        self, *, max_length: int | None = None, rounds: int | None = None, split: bool = True
+    ) -> Best:
         self._require_grammar()
-        return best_typed(self.engine, max_length, rounds)
+        return best_typed(self.engine, max_length, rounds, split)
 
     def hypothesis(self) -> Hypothesis:
         return self._best_hypothesis() if self.setting.extend else super().hypothesis()
