@@ -9,22 +9,22 @@ NOUNS = ["walk", *(f"noun{n}" for n in range(40))]
 GOLD = Lexicon.of(
     {
         **dict.fromkeys(NOUNS, "N"),
-        **dict.fromkeys(["sleep", "happy"], r"NP\S"),
+        "sleep": r"NP\S",
         **dict.fromkeys(["wait", "look"], r"(NP\S)/PP"),
         "walk": ["N", r"NP\S"],
         "we": "NP",
         "the": "NP/N",
         "old": "N/N",
-        "are": r"(NP\S)/(NP\S)",
+        "do": r"(NP\S)/(NP\S)",
         "at": ["PP/NP", r"((NP\S)\(NP\S))/NP"],
     }
 )
 TYPES = {"we": "e", "the": "<<e,t>,e>", "at": "<e,<e,t>>", "AT": "<e,<<e,t>,<e,t>>>"}
-TYPES |= dict.fromkeys(["old", "are", "wait", "look"], "<<e,t>,<e,t>>")
+TYPES |= dict.fromkeys(["old", "do", "wait", "look"], "<<e,t>,<e,t>>")
 
 
 def corpus(nouns):
-    sentences = ["we walk", "we are happy", "we sleep AT the walk", "the old noun0 sleep"]
+    sentences = ["we walk", "we do sleep", "we sleep AT the walk", "the old noun0 sleep"]
     sentences += [f"we {verb} at the {noun}" for verb in ("wait", "look") for noun in nouns]
     return [
         " ".join(f"{word.lower()}:{TYPES.get(word, '<e,t>')}" for word in sentence.split())

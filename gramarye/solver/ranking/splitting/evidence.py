@@ -18,7 +18,7 @@ from gramarye.solver.typed.valued.viterbi import Reading
 
 _QUANTIFIER = Function(PROPERTY, TRUTH)
 _TRANSITIVE = Function(ENTITY, PROPERTY)
-DETERMINERS = Function(PROPERTY, ENTITY), Function(PROPERTY, _QUANTIFIER)
+DETERMINERS = frozenset({Function(PROPERTY, ENTITY), Function(PROPERTY, _QUANTIFIER)})
 #: The kinds that applying a functor of each type shows, from its first property on. The last two
 #: take a noun without its complement, as possessives do.
 _SHOWN: dict[Type, Kinds] = {

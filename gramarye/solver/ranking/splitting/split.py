@@ -27,7 +27,7 @@ from gramarye.solver.typed.valued.generalisation import Generalisation
 
 #: The words that must be taken by a determiner and yet have a verb's category, for a split.
 _FEWEST_NOUNS = 30
-#: The part of the sentences that must have a determiner. Under other types, few words pass for one.
+#: The part of the sentences that must have a determiner. Under other types few words pass for one.
 _WITH_DETERMINERS = 0.1
 _PASSES = 4
 #: The ways to give kinds to a sentence that are kept from word to word.
@@ -55,9 +55,7 @@ def split_properties(found: Generalisation, categories: Categories) -> Split | N
     restricted = setting.known or setting.assume or setting.categories is not None
     if restricted or len(problem.positives) < len(problem.sentences):
         return None
-    determined = sum(
-        any(t in example.types for t in evidence.DETERMINERS) for example, _ in found.read
-    )
+    determined = sum(not evidence.DETERMINERS.isdisjoint(each.types) for each, _ in found.read)
     if determined < _WITH_DETERMINERS * len(found.read):
         return None
     trees = [evidence.tree_of(problem, example, reading) for example, reading in found.read]
