@@ -36,9 +36,16 @@ class _Slots:
     uses: list[range] = field(default_factory=list)
     within: dict[int, str] = field(default_factory=dict)
 
+    def has_more_uses(self) -> bool:
+        """Whether there are more uses than slots were added for them."""
+        return len(self.uses) >= len(self.within)
+
 
 class EntrySolver:
-    """A solver that takes examples as they come. With ``minimise``, its lexicons are least."""
+    """A solver that takes examples as they come. With ``minimise``, its lexicons are least.
+
+    Only examples that are known to have a lexicon can be minimised.
+    """
 
     def __init__(self, problem: TypedProblem, seed: int, minimise: bool) -> None:
         self.problem = problem
@@ -167,12 +174,13 @@ class EntrySolver:
         """Whether the examples so far have a lexicon."""
         self._flush()
         while not self.session.check(list(self.soft.wanted)):
-            if not (core := self.session.core()):
+            core = self.session.core()
+            if not self.minimise:
+                # More slots than uses cannot help, so a core of such bounds is a refutation.
+                core = [name for name in core if self.tokens[self._owners[name]].has_more_uses()]
+            if not core:
                 return False
-            if self.minimise:
-                self.soft.resolve(core)
-            else:
-                self.soft.give_up(core)
+            (self.soft.resolve if self.minimise else self.soft.give_up)(core)
             self._grow(core)
         return True
 
