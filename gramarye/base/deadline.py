@@ -4,7 +4,7 @@ import math
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import wraps
 from typing import Any, TypeVar, cast
@@ -37,6 +37,11 @@ def time_limit(seconds: float | None) -> Iterator[None]:
         yield
     finally:
         _end.reset(token)
+
+
+def share_of_time(share: float) -> AbstractContextManager[None]:
+    """Limit the enclosed work to a share of the time that is left, if that has an end."""
+    return time_limit(share * time_left())
 
 
 def with_timeout(function: F) -> F:

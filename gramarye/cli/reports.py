@@ -12,11 +12,17 @@ from gramarye.solver.answers import (
     Estimate,
     Explanation,
     LowerBound,
+    PartialExplanation,
     PartialGrammar,
     UnminimisedConflict,
+    WordReport,
 )
+from gramarye.solver.hypothesis import Hypothesis
 from gramarye.solver.method import Z3, Method
 from gramarye.solver.space import Space
+
+#: The candidates of a word that the text shows.
+_SHOWN = 5
 
 
 def fields(value: Any) -> list[tuple[str, Any]]:
@@ -93,6 +99,7 @@ def explanation(space: Space, found: Explanation) -> str:
     else:
         rows = [(e.word, e.initial, e.agreed, " ".join(e.open)) for e in found.entries]
         lines = table([("word", "initial assignment", "in every hypothesis", "open"), *rows])
+        lines += _candidates(found.entries)
         lines += ["", "Constraints of every hypothesis:"]
         lines += [f"  {constraint}" for constraint in found.constraints or ["none"]]
         lines.append("")
@@ -103,9 +110,38 @@ def explanation(space: Space, found: Explanation) -> str:
                 lines.append(f"Unique up to {strength}: {'yes' if unique else 'no'}")
     if found.decision:
         lines += ["", "Two rivals differ in", str(found.decision)]
+    elif found.witnesses:
+        lines += _witnesses(found.witnesses)
     if found.drop is not None:
         lines += ["", *dropped(space, found.drop, "Drop")]
     return "\n".join(lines)
+
+
+def _candidates(entries: list[WordReport]) -> list[str]:
+    """Each word's smallest categories, and whether it is proved to have no others."""
+    rows = []
+    for entry in {entry.word: entry for entry in entries}.values():
+        if entry.candidates is not None:
+            size = f"{'all' if entry.complete else 'at least'} {len(entry.candidates):,}"
+            more = ["..."] if len(entry.candidates) > _SHOWN else []
+            rows.append((entry.word, size, ", ".join([*entry.candidates[:_SHOWN], *more])))
+    return ["", *table([("word", "categories", "smallest first"), *rows])] if rows else []
+
+
+def _witnesses(witnesses: list[Hypothesis]) -> list[str]:
+    return [f"\nRival {number}:\n{each}" for number, each in enumerate(witnesses, 1)]
+
+
+def explanation_json(found: Explanation | PartialExplanation) -> dict[str, Any]:
+    """An explanation's fields that have a value, with its entries and witnesses as plain data."""
+
+    def given(value: Any) -> dict[str, Any]:
+        return {key: each for key, each in fields(value) if each is not None}
+
+    record = given(found) | {"entries": list(map(given, found.entries))}
+    if found.witnesses:
+        record["witnesses"] = [each.grammar() for each in found.witnesses]
+    return record
 
 
 def unknown(error: Unknown, as_json: bool, stream: bool) -> None:
@@ -121,6 +157,13 @@ def unknown(error: Unknown, as_json: bool, stream: bool) -> None:
         case LowerBound(at_least):
             tell(f"partial: there are at least {about(at_least)}")
             partial = {"at_least": exact(at_least)}
+        case PartialExplanation(entries, unique, witnesses):
+            partial = explanation_json(error.partial)
+            if not as_json and not stream:
+                verdict = {None: "not known", True: "yes", False: "no"}[unique]
+                head = ["# PARTIAL: what is proved so far.", *_candidates(entries), ""]
+                tail = [f"Unique up to renaming: {verdict}", *_witnesses(witnesses or [])]
+                emit("\n".join(head + tail))
         case UnminimisedConflict(lines):
             partial = {"conflict": lines}
         case PartialGrammar(lexicon, lines):

@@ -151,7 +151,7 @@ def explain(
     ] = False,
     max_length: MaxLength = LENGTH,
 ) -> int:
-    """Show what every hypothesis agrees on and what is open, or what conflicts.
+    """Show what every hypothesis agrees on and what each word may be, or what conflicts.
 
     Example: gramarye explain examples/paper.typed
     """
@@ -159,13 +159,12 @@ def explain(
         space = learning.space(common)
         explanation = space.explain(repair=repair, max_length=max_length)
     if common.json:
-        fields = {key: value for key, value in reports.fields(explanation) if value is not None}
-        entries = [dict(reports.fields(entry)) for entry in explanation.entries]
+        fields = reports.explanation_json(explanation)
         if decision := explanation.decision:
             fields["decision"] = dict(
                 reports.fields(decision), sentence=decision.sentence and str(decision.sentence)
             )
-        emit_json({**fields, "entries": entries, **reports.method_json(method, space)})
+        emit_json({**fields, **reports.method_json(method, space)})
     else:
         emit(reports.explanation(space, explanation))
     return NONE if explanation.status == "none" and not repair else 0

@@ -91,6 +91,12 @@ def shape(term: Term) -> Term:
     return Term(_VARIABLE.sub(_FIRST, term))
 
 
+@lru_cache(maxsize=1 << 14)
+def renamed(term: Term) -> Term:
+    """A term with its variables numbered from 1 as they appear."""
+    return Term(term.translate(_renumbering("".join(_VARIABLE.findall(term)), 1)))
+
+
 def subterms(terms: Iterable[Term]) -> list[Term]:
     """The axiom, the terms and all their parts, each once and after its own parts."""
     found = {AXIOM: None}
@@ -149,9 +155,9 @@ class TermList:
         return (_OVER if forward else _UNDER) in self._code
 
     def constrained(self) -> dict[int, Term]:
-        """The terms by position, less the variables that stand nowhere else."""
+        """The terms by position, less the unused and the variables that stand nowhere else."""
         uses = Counter(self._code)
-        return {at: t for at, t in enumerate(self) if not is_variable(t) or uses[t] > 1}
+        return {at: t for at, t in enumerate(self) if t and (not is_variable(t) or uses[t] > 1)}
 
     def canonical(self, first: int) -> "TermList":
         """The list with its variables from number ``first`` on renumbered as they appear."""

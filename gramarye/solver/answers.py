@@ -5,6 +5,7 @@ from typing import Literal
 
 from gramarye.base.errors import Partial
 from gramarye.grammar.lexicon import Lexicon
+from gramarye.solver.hypothesis import Hypothesis
 from gramarye.solver.method import Method
 from gramarye.solver.ranking.rivals import Decision
 
@@ -50,12 +51,18 @@ class Summary:
 
 @dataclass(frozen=True, slots=True)
 class WordReport:
-    """A word before and after the constraints, and those of its variables that are still open."""
+    """A word before and after the constraints, and those of its variables that are still open.
+
+    For plain input, ``candidates`` are categories that it has in some hypothesis, smallest first,
+    each with variables of its own. ``complete`` says that it is proved to have no other.
+    """
 
     word: str
     initial: str
     agreed: str
     open: tuple[str, ...]
+    candidates: tuple[str, ...] | None = None
+    complete: bool | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +71,8 @@ class Explanation:
 
     ``unique`` is up to renaming. ``variables``, ``forced`` and ``unique_slashes`` are for typed
     corpora. ``conflict`` and ``drop`` are line numbers, and ``cause`` puts the conflict in words.
-    ``decision`` tells two rivals apart, where there are two and that is soon done.
+    ``decision`` tells two rivals apart, where there are two and that is soon done. For plain input,
+    ``witnesses`` are those two.
     """
 
     status: Literal["found", "none"]
@@ -80,6 +88,7 @@ class Explanation:
     minimal: bool | None = None
     decision: Decision | None = None
     drop: list[int] | None = None
+    witnesses: list[Hypothesis] | None = None
 
 
 @dataclass(frozen=True)
@@ -99,6 +108,15 @@ class Estimate(LowerBound):
     estimate: int
     low: int
     high: int
+
+
+@dataclass(frozen=True)
+class PartialExplanation(Partial):
+    """Of an explanation that was cut short: what is proved. ``unique`` is None if that is not."""
+
+    entries: list[WordReport]
+    unique: bool | None
+    witnesses: list[Hypothesis] | None
 
 
 @dataclass(frozen=True)

@@ -51,19 +51,24 @@ def explain(
     basis: Explanation,
     agreement: Callable[[], Explanation],
     repair: bool,
-    length: int,
 ) -> Explanation:
-    """A learner's ``basis`` with the conflict, or else its ``agreement`` with the rivals."""
+    """A learner's ``basis`` with the conflict, or else its account of the ``agreement``."""
     if not space.is_consistent():
         why = diagnose(space, insist=True)
         found = replace(basis, conflict=why.lines, cause=why.cause, minimal=why.minimal)
     else:
-        rivals = space.rivals()
-        found = replace(agreement(), status="found", unique=len(rivals) == 1)
-        if len(rivals) > 1:
-            decided = optional(_EXTRA_STEPS, lambda: decision(space, rivals, length))
-            found = replace(found, decision=decided)
+        found = agreement()
     return replace(found, drop=space.drop()) if repair else found
+
+
+def with_rivals(
+    space: "Space", found: Explanation, rivals: list[Hypothesis], length: int
+) -> Explanation:
+    """An explanation with what the rivals show: uniqueness, or a sentence between two."""
+    if len(rivals) == 1:
+        return replace(found, status="found", unique=True)
+    decided = optional(_EXTRA_STEPS, lambda: decision(space, rivals, length))
+    return replace(found, status="found", unique=False, decision=decided)
 
 
 def decision(space: "Space", rivals: list[Hypothesis], max_length: int) -> Decision:

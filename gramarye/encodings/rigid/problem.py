@@ -179,6 +179,16 @@ class RigidProblem(Problem):
         pairs = zip(self.initial_terms, hypothesis, strict=True)
         return TermList.of(term for initial, term in pairs if initial)
 
+    def spread(self, named: TermList) -> TermList:
+        """The inverse of :meth:`named`, with the other slots unused."""
+        terms = iter(named)
+        return TermList.of([initial and next(terms) for initial in self.initial_terms])
+
+    def constraints(self, named: TermList) -> list[str]:
+        """The :meth:`substitution` as equations. Of two variables, the earlier is written first."""
+        pairs = self.substitution(named).items()
+        return [f"{b} = {a}" if b[0] == "x" and b[1:].isdigit() else f"{a} = {b}" for a, b in pairs]
+
     def substitution(self, named: TermList) -> dict[str, str]:
         """The categories that :meth:`named` slots give to the initial variables, as text."""
         images: Iterable[tuple[Term, Term]]

@@ -19,6 +19,11 @@ _WATCHED = 200
 class RigidAuto(RigidZ3):
     """The Z3 engine, except that it trusts the chart, and lists depth first where that is quick."""
 
+    trusts_search = True
+
+    def confirm(self, suggestion: TermList) -> None:
+        """Unification has checked it."""
+
     def confirmed(self, grammar: GroundGrammar | None) -> GroundGrammar | None:
         return grammar
 

@@ -6,10 +6,11 @@ have other parses too, but those only give instances, so they wait until the bra
 From a dead end it jumps back to the last choice that had a part in it (Prosser 1993).
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from random import Random
 from typing import Never
 
 from gramarye.base import limits
@@ -22,8 +23,8 @@ from gramarye.solver.rigid.greedy_extension import GroundGrammar
 from gramarye.solver.rigid.ordering import growing_order
 from gramarye.solver.rigid.successors import Constraint, Outcome, Successors
 
-#: Whether a branch is of no interest, by its terms. It must hold of their instances too.
-Prune = Callable[[Sequence[Term]], bool]
+#: Whether a branch is of no interest, by its depth and its hypothesis.
+Prune = Callable[[int, TermList], bool]
 #: Hypotheses, after the number of sentences whose parses have been chosen for them.
 Children = tuple[int, Iterable[TermList]]
 #: The slots whose terms make a node a dead end, or None if it has a leaf.
@@ -57,17 +58,34 @@ class _Node:
 class DepthFirstSearch:
     """The hypotheses of a whole corpus, or those that one sentence makes of one."""
 
-    def __init__(self, problem: RigidProblem) -> None:
+    def __init__(self, problem: RigidProblem, memory: Successors | None = None) -> None:
         self.problem = problem
-        self.memory = Successors(problem)
+        self.memory = memory or Successors(problem)
+        self._focus: Collection[str] = ()
+        self._random: Random | None = None
         #: For the categories of a sentence that adds no constraint: whether they derive it.
         self._derived: dict[Hashable, bool] = {}
+
+    def reordered(self, focus: Collection[str], random: Random) -> "DepthFirstSearch":
+        """A search that takes these words early, and tries parses in a partly random order."""
+        other = DepthFirstSearch(self.problem, self.memory)
+        other._focus, other._random = focus, random
+        return other
+
+    def depth_after(self, word: str) -> int:
+        """The depth at which a word is met, with all the sentences that wait only for it."""
+        met = set(self.problem.initial.known).difference([word])
+        for depth, constraint in enumerate(self.order):
+            if word in met and not met.issuperset(constraint.sentence.words):
+                return depth
+            met.update(constraint.sentence.words)
+        return len(self.order)
 
     @cached_property
     def order(self) -> list[Constraint]:
         """The positive examples, in the order of the search."""
         problem = self.problem
-        sentences = growing_order(problem.positives, problem.initial.known)
+        sentences = growing_order(problem.positives, problem.initial.known, self._focus)
         return list(map(self.memory.constraint, sentences))
 
     @cached_property
@@ -105,7 +123,7 @@ class DepthFirstSearch:
                 yield from node.children
             elif (key := (node.children_depth, child.fingerprint())) in finished:
                 node.hear(child, finished[key])
-            elif prune and prune(child.terms()):
+            elif prune and prune(node.children_depth, child):
                 node.blame = guide = None  # It may have a leaf.
             else:
                 stack.append(following := _Node(node.children_depth, child))
@@ -125,7 +143,7 @@ class DepthFirstSearch:
             node.blame = frozenset(constraint.slots)
             if guide and (parse := guide.parse(constraint.sentence)):
                 yield end, filter(None, [self.problem.extended(hypothesis, [parse])])
-            yield end, self.memory.proper(hypothesis, constraint, outcomes.pop())
+            yield end, self.memory.proper(hypothesis, constraint, outcomes.pop(), self._random)
         if node.blame is None:
             seen: set[Hashable] = set()
             for at, outcome in enumerate(outcomes, node.depth):

@@ -8,10 +8,12 @@ from typing import Self
 
 from gramarye.base.errors import Unknown
 from gramarye.encodings.rigid.problem import RigidProblem
-from gramarye.grammar.terms import TermList, variables_from
+from gramarye.grammar.terms import TermList
 from gramarye.solver.engine import Engine, check_held, most_general_of, tally
 from gramarye.solver.hypothesis import Hypothesis
 from gramarye.solver.method import remembered, used
+from gramarye.solver.rigid.agreement import in_common
+from gramarye.solver.rigid.candidates import Candidates
 from gramarye.solver.rigid.hypothesis import RigidHypothesis
 from gramarye.solver.rigid.subsumption import Variants, instance_within, more_general, subsumes
 
@@ -97,16 +99,15 @@ class RigidEngine(Engine):
         found: Iterator[TermList] = filterfalse(problem.derives_negative, self.unifiers())
         if limit := problem.setting.max_categories:
             found = self._within(found, limit)
-        return reduce(self.in_common, map(problem.named, found))
+        return reduce(partial(in_common, problem), map(problem.named, found))
 
-    def in_common(self, a: TermList, b: TermList) -> TermList:
-        """What two hypotheses share, with the initial variables' names where they remain."""
-        problem = self.problem
-        initial = problem.initial_named
-        pattern = a.generalised(b, variables_from(problem.initial.first_fresh))
-        renamed = initial.unified(zip(initial, pattern, strict=True))
-        assert renamed is not None
-        return problem.canonical(renamed)
+    def varied(self) -> Iterator[TermList]:
+        """All hypotheses, perhaps with repeats, in an order in which the first few differ much."""
+        return self.solutions(False)
+
+    def find_candidates(self, table: Candidates) -> None:
+        """In a consistent problem: fill in the categories that each word may have."""
+        table.add_all(self.solutions(False))
 
     def confirm(self, suggestion: TermList) -> None:
         """Check in this engine's own way a hypothesis that another search has found."""

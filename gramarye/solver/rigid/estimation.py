@@ -12,7 +12,7 @@ from statistics import fmean, stdev, variance
 from typing import NamedTuple
 
 from gramarye.base.budget import step_limit
-from gramarye.base.deadline import time_left, time_limit
+from gramarye.base.deadline import share_of_time, time_left
 from gramarye.base.errors import Unknown
 from gramarye.base.progress import task
 from gramarye.encodings.rigid.problem import RigidProblem
@@ -73,8 +73,7 @@ def count(
                 break
         else:
             return
-        left = time_left()
-        with suppress(Unknown), time_limit(left / 2 if left < math.inf else None):
+        with suppress(Unknown), share_of_time(0.5):
             estimated = estimator()
         if estimated and estimated.low > LISTABLE:
             raise Unknown(f"there are too many to count, which lists at most {LISTABLE:,}")

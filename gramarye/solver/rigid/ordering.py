@@ -6,9 +6,19 @@ from heapq import heapify, heappop, heappush
 from gramarye.base.budget import spend
 from gramarye.grammar.sentence import Sentence
 
+#: How many times more a sentence counts if it has a word in focus.
+_FOCUS = 100
 
-def growing_order(sentences: Sequence[Sentence], met: Collection[str] = ()) -> Iterator[Sentence]:
-    """Each sentence as soon as its words are met; next, the word that brings most short ones."""
+
+def growing_order(
+    sentences: Sequence[Sentence], met: Collection[str] = (), focus: Collection[str] = ()
+) -> Iterator[Sentence]:
+    """Each sentence as soon as its words are met; next, the word that brings most short ones.
+
+    Some words may count as ``met`` from the start, and those in ``focus`` are brought forward.
+    """
+    wanted = set(focus)
+    weights = [1 if wanted.isdisjoint(sentence.words) else _FOCUS for sentence in sentences]
     missing = [set(sentence.words).difference(met) for sentence in sentences]
     uses: dict[str, list[int]] = {}
     for number, sentence in enumerate(sentences):
@@ -19,7 +29,7 @@ def growing_order(sentences: Sequence[Sentence], met: Collection[str] = ()) -> I
 
     def worth(number: int) -> int:
         unmet, length = min(len(missing[number]), 8), len(sentences[number].words)
-        share: int = (1 << 60) // (30**unmet * length**3)
+        share: int = (weights[number] << 60) // (30**unmet * length**3)
         return share
 
     def ready(numbers: Collection[int]) -> list[Sentence]:

@@ -17,7 +17,7 @@ from gramarye.base.budget import spend
 from gramarye.grammar.terms import TermList
 from gramarye.solver.rigid.depth_first import DepthFirstSearch
 from gramarye.solver.rigid.shift_reduce import Configuration, ShiftReduce
-from gramarye.solver.rigid.subsumption import Variants, instance_within, maps_into, subsumes
+from gramarye.solver.rigid.subsumption import Variants, is_admitted, maps_into, subsumes
 from gramarye.solver.rigid.successors import Constraint
 
 T = TypeVar("T")
@@ -200,10 +200,8 @@ class Sampler:
         return beam.scale + math.log(total) if total else -math.inf
 
     def _share(self, leaf: TermList) -> float:
-        problem, limit = self._problem, self._problem.setting.max_categories
-        if self._search.derived_negative(leaf.terms()):
-            return 0
-        if limit and not instance_within(problem, leaf, limit):
+        problem = self._problem
+        if not is_admitted(problem, leaf):
             return 0
         paths = 0.0
         for other, weight in _Generalisations(self._search, leaf).leaves().items():

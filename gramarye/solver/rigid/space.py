@@ -14,10 +14,11 @@ from gramarye.encodings.rigid.problem import RigidProblem
 from gramarye.encodings.setting import Setting
 from gramarye.grammar.corpus import Corpus
 from gramarye.grammar.lexicon import Lexicon
-from gramarye.grammar.terms import variable, variables_in
+from gramarye.grammar.terms import variable
 from gramarye.solver import explanation
-from gramarye.solver.answers import Count, Estimate, Explanation, Summary, WordReport
+from gramarye.solver.answers import Count, Estimate, Explanation, Summary
 from gramarye.solver.explanation import lines_text
+from gramarye.solver.hypothesis import Hypothesis
 from gramarye.solver.method import watch
 from gramarye.solver.ranking.best import Best
 from gramarye.solver.ranking.best_rigid import best_rigid
@@ -26,8 +27,9 @@ from gramarye.solver.registry import engine_class
 from gramarye.solver.rigid import estimation
 from gramarye.solver.rigid.core_search import CoreSearch
 from gramarye.solver.rigid.engine import RigidEngine
+from gramarye.solver.rigid.explanation import explain, unrelated_rivals
 from gramarye.solver.rigid.greedy_extension import fits_anything
-from gramarye.solver.space import ESTIMATE_STEPS, Format, SearchOptions, Space, timed
+from gramarye.solver.space import ESTIMATE_STEPS, Format, SearchOptions, Space, Strength, timed
 from gramarye.solver.z3_session import bit_blast
 
 #: The steps that a summary gives to each of its questions.
@@ -96,10 +98,17 @@ class RigidSpace(Space):
         self._require_grammar()
         return self.problem.substitution(self.engine.agreed())
 
+    @timed
     def constraints(self) -> list[str]:
-        # Of two variables, the earlier is written first.
-        pairs = self.forced().items()
-        return [f"{b} = {a}" if b[0] == "x" and b[1:].isdigit() else f"{a} = {b}" for a, b in pairs]
+        self._require_grammar()
+        return self.problem.constraints(self.engine.agreed())
+
+    @timed
+    def rivals(self, up_to: Strength = "renaming", *, max_length: int = LENGTH) -> list[Hypothesis]:
+        # With sets, no hypothesis is known to be most general until all have been compared.
+        has_shortcut = up_to == "renaming" and self.problem.has_sets
+        found = unrelated_rivals(self, self.engine.varied()) if has_shortcut else None
+        return found or super().rivals(up_to, max_length=max_length)
 
     @timed
     def entails(self, constraint: str) -> bool:
@@ -129,16 +138,8 @@ class RigidSpace(Space):
         named = sorted(problem.initial.owners.items())
         basis = Explanation("none", False, {text(x): w for x, w in named if w in problem.slots})
 
-        def agreement() -> Explanation:
-            words = [w for w, t in zip(problem.words, problem.initial_terms, strict=True) if t]
-            rows = zip(words, problem.initial_named, self.engine.agreed(), strict=False)
-            entries = [
-                WordReport(word, text(initial), text(now), tuple(map(text, variables_in(now))))
-                for word, initial, now in rows
-            ]
-            return replace(basis, constraints=self.constraints(), entries=entries)
-
-        return explanation.explain(self, basis, agreement, repair, max_length)
+        agreement = partial(explain, self, basis, max_length)
+        return explanation.explain(self, basis, agreement, repair)
 
     @timed
     def summary(self) -> Summary:

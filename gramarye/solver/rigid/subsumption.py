@@ -4,7 +4,7 @@ H is an instance of G if one substitution maps each word's set of categories in 
 (Kanazawa 1998). Two hypotheses that are instances of each other are variants.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cache
 from itertools import combinations, islice
 
@@ -12,8 +12,12 @@ from gramarye.base.budget import spend
 from gramarye.base.trampoline import Recursion, run
 from gramarye.encodings.rigid.problem import Parse, RigidProblem
 from gramarye.grammar.derivation import Derivation
-from gramarye.grammar.sentence import Sentence
+from gramarye.grammar.lexicon import derive
+from gramarye.grammar.sentence import Sentence, Structure
 from gramarye.grammar.terms import Bindings, Term, TermList, match, shape, subterms, variables_in
+
+#: The most derivations of a sentence that are compared.
+_DERIVATIONS = 64
 
 
 def _sets(problem: RigidProblem, hypothesis: TermList) -> list[list[Term]]:
@@ -141,6 +145,45 @@ def most_general_over(problem: RigidProblem, hypothesis: TermList) -> TermList:
     while wider := more_general(problem, hypothesis):
         hypothesis = wider
     return hypothesis
+
+
+def unrelated_pair(problem: RigidProblem, hypotheses: Iterable[TermList]) -> list[TermList]:
+    """The first hypothesis and a later one such that none has both as instances; or else none.
+
+    An instance keeps every derivation, so a sentence to which the two give no common structure
+    proves that. Sentences with many derivations are passed over.
+    """
+    known: dict[Hashable, set[Structure] | None] = {}
+
+    def structures(terms: list[Term], sentence: Sentence) -> set[Structure] | None:
+        spend(5 + len(sentence.words))
+        cells = problem.cells(terms, sentence)
+        if (key := (cells, sentence.structure)) not in known:
+            options = [[problem.coder.category(t) for t in cell if t] for cell in cells]
+            found = [each.structure for each in islice(derive(sentence, options), _DERIVATIONS)]
+            spend(50 * len(found))
+            known[key] = set(found) if len(found) < _DERIVATIONS else None
+        return known[key]
+
+    stream = iter(hypotheses)
+    if (first := next(stream, None)) is None:
+        return []
+    terms = first.terms()
+    clear = [(s, own) for s in problem.positives if (own := structures(terms, s))]
+    for other in stream:
+        terms = other.terms()
+        for sentence, own in clear:
+            if (theirs := structures(terms, sentence)) and own.isdisjoint(theirs):
+                return [first, other]
+    return []
+
+
+def is_admitted(problem: RigidProblem, unifier: TermList) -> bool:
+    """Whether the solution of some parses keeps to the negative examples and the bound of size."""
+    limit = problem.setting.max_categories
+    if problem.derives_negative(unifier):
+        return False
+    return not limit or instance_within(problem, unifier, limit) is not None
 
 
 def instance_within(problem: RigidProblem, hypothesis: TermList, limit: int) -> TermList | None:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
 from itertools import islice
 from operator import itemgetter
+from random import Random
 
 from gramarye.base import limits
 from gramarye.base.budget import spend
@@ -76,15 +77,17 @@ class Successors:
 
     def __init__(self, problem: RigidProblem) -> None:
         self.problem = problem
+        self._constraints: dict[int, Constraint] = {}
         self._outcomes: dict[Hashable, dict[Hashable, Outcome]] = {}
         #: How many outcomes and changes are remembered.
         self.held = 0
 
     def constraint(self, sentence: Sentence) -> Constraint:
         """A sentence, prepared for the other questions."""
-        spend(10 + 2 * len(sentence.words))
-        found = Constraint(self.problem, sentence)
-        found.outcomes = self._outcomes.setdefault((found.choices, sentence.structure), {})
+        if (found := self._constraints.get(sentence.line)) is None:
+            spend(10 + 2 * len(sentence.words))
+            found = self._constraints[sentence.line] = Constraint(self.problem, sentence)
+            found.outcomes = self._outcomes.setdefault((found.choices, sentence.structure), {})
         return found
 
     def outcome(self, terms: Sequence[Term], constraint: Constraint) -> Outcome:
@@ -100,10 +103,19 @@ class Successors:
         return found
 
     def proper(
-        self, hypothesis: TermList, constraint: Constraint, outcome: Outcome
+        self,
+        hypothesis: TermList,
+        constraint: Constraint,
+        outcome: Outcome,
+        random: Random | None = None,
     ) -> Iterable[TermList]:
-        """The successors other than the hypothesis itself. Where they are many, they may repeat."""
+        """The successors other than the hypothesis itself. Where they are many, they may repeat.
+
+        Short ones come first: always, or with ``random`` only mostly.
+        """
         if (changes := outcome.changes) is not None:
+            if random and len(changes) > 1:
+                changes = sorted(changes, key=lambda each: each.symbols * (1 + random.random()))
             return (self.changed(hypothesis, constraint, change) for change in changes)
         found = self.parser(hypothesis, constraint.sentence).successors()
         return (each for each in found if each != hypothesis) if outcome.derived else found

@@ -2,32 +2,46 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import Self
 
+from gramarye.base.budget import MILLION, within_budget
 from gramarye.base.progress import task
 from gramarye.encodings.rigid.problem import RigidProblem
 from gramarye.encodings.rigid.smt import count_applications
 from gramarye.grammar.terms import TermList, subterms
 from gramarye.solver.method import remembered
 from gramarye.solver.rigid import conflicts
+from gramarye.solver.rigid.agreement import Widening
+from gramarye.solver.rigid.candidates import Candidates, WordSearches
 from gramarye.solver.rigid.certificates import confirm_contradiction, confirm_grammar
 from gramarye.solver.rigid.core_search import CoreSearch
 from gramarye.solver.rigid.engine import RigidEngine
 from gramarye.solver.rigid.enumeration import ModelEnumerator
 from gramarye.solver.rigid.greedy_extension import GroundGrammar
-from gramarye.solver.rigid.subsumption import most_general_over
+from gramarye.solver.rigid.subsumption import is_admitted, most_general_over
 
 #: The applications up to which the complete encoding of a whole corpus is quick to solve.
 SMALL = 1500
+#: The steps for candidates: from a listing; to give each word enough; and to find smaller ones.
+_LISTING_STEPS, _ENOUGH_STEPS, _SMALLER_STEPS = 300_000, 12 * MILLION, 4 * MILLION
+_STEPS_A_WORD = 250_000
+#: How many grammars Z3 finds afresh, where a listing would only give near neighbours.
+_VARIED = 4
 
 
 class RigidZ3(RigidEngine):
     """Z3 chooses or checks the parses, and unification turns them into a hypothesis."""
 
+    #: Whether the end of a depth-first search counts as a proof, without Z3.
+    trusts_search = False
+
     def __init__(self, problem: RigidProblem, seed: int = 0, earlier: Self | None = None) -> None:
         super().__init__(problem, seed)
         self.is_small = count_applications(problem) <= SMALL
         self._search = CoreSearch(problem, seed)
+        #: Hypotheses that the search for candidates has met, which differ in many words.
+        self._met: list[TermList] = []
         if earlier:
             self._search.resume(earlier._search)
 
@@ -98,14 +112,43 @@ class RigidZ3(RigidEngine):
     @remembered
     def agreed(self) -> TermList:
         """Widen one hypothesis by each further one that is no instance of it, until none is."""
-        if self.problem.has_sets or self.problem.setting.max_categories:
+        problem = self.problem
+        if problem.setting.max_categories:
             return super().agreed()
-        pattern = self.solution()
-        assert pattern is not None
+        first = self.solution()
+        assert first is not None
+        widening = Widening(problem, problem.named(first), self.seed, self.confirm)
+        for hypothesis in self._met:
+            widening.take(hypothesis)
+        if widening.search() and self.trusts_search:
+            return widening.pattern
         search = self._search.fork()
-        while grammar := self.confirmed(search.find_another(pattern)):
-            pattern = self.in_common(pattern, grammar.hypothesis())
-        return pattern
+        while grammar := self.confirmed(search.find_another(problem.spread(widening.pattern))):
+            widening.take(grammar.hypothesis())
+        return widening.pattern
+
+    def varied(self) -> Iterator[TermList]:
+        if not self.is_small:
+            apart = islice(self._mutually_apart(most_general=False), _VARIED)
+            yield from (each for each in apart if is_admitted(self.problem, each))
+        yield from self.solutions(False)
+
+    def find_candidates(self, table: Candidates) -> None:
+        """List a small space. In a large one, search for each word within a budget."""
+        problem = self.problem
+        assert problem.start is not None
+        self._met = table.witnesses
+        listing_steps = _LISTING_STEPS if self.trusts_search else 10 * _LISTING_STEPS
+        if within_budget(listing_steps, lambda: table.add_all(self.solutions(False))):
+            return
+        table.settle(problem.named(problem.start))
+        within_budget(
+            10 * _LISTING_STEPS, lambda: [*map(table.add, islice(self.varied(), _VARIED))]
+        )
+        searches = WordSearches(table, self.seed, self.confirm, self.trusts_search)
+        within_budget(_ENOUGH_STEPS, lambda: searches.run(until_enough=True))
+        further = min(_SMALLER_STEPS, _STEPS_A_WORD * len(problem.slots))
+        within_budget(further, lambda: searches.run(until_enough=False))
 
     def _conflict(self) -> list[int]:
         whole = self.problem

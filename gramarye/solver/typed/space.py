@@ -140,15 +140,16 @@ class TypedSpace(Space):
         basis = Explanation("none", False, owners, variables=len(owners))
 
         def agreement() -> Explanation:
-            return replace(
+            found = replace(
                 basis,
                 constraints=self.constraints(),
                 entries=list(self._word_reports()),
                 forced=len(self.engine.forced()),
                 unique_slashes=self._has_unique_slashes(),
             )
+            return explanation.with_rivals(self, found, self.rivals(), max_length)
 
-        return explanation.explain(self, basis, agreement, repair, max_length)
+        return explanation.explain(self, basis, agreement, repair)
 
     def _has_unique_slashes(self) -> bool | None:
         if self.problem.variables.is_valued:
