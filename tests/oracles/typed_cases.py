@@ -10,6 +10,7 @@ from tests.oracles.checks import directions, rarely
 from tests.oracles.sentences import Example
 from tests.oracles.terms import SLASHES, written
 from tests.oracles.typed import BASICS, ET, TYPES, TypedOracle
+from tests.oracles.typed_valued import ValuedOracle
 
 
 def tokens_of(type_):
@@ -90,6 +91,28 @@ def cases(draw, most=3):
     return oracle
 
 
+@st.composite
+def valued_cases(draw):
+    """The same, where a word and type may have several categories."""
+    corpus, direction = draw(corpora(2)), draw(directions)
+    slashes = SLASHES[direction]
+    known = draw(rarely(known_words(corpus, slashes)))
+    again = [(t, categories(TYPES[t], slashes, ["S", "T"])) for t, _ in known[:1]]
+    known += tuple((token, draw(options)) for token, options in again if draw(st.booleans()))
+    extend = bool(known) and draw(st.booleans())
+    k = draw(st.sampled_from([2, 2, 3, None, *[1] * extend]))
+    oracle = ValuedOracle(corpus, known, direction, k=k, extend=extend)
+    if draw(st.sampled_from([False] * 4 + [True])):
+        types = [TYPES[token] for token in oracle.entries] * 3
+        names = ["S", "T", *draw(st.lists(st.just("CN"), max_size=1))]
+        listed = tuple((type_, draw(categories(type_, "/\\", names))) for type_ in types[1:])
+        oracle = replace(oracle, listed=listed)
+    if oracle.variables and not oracle.shared_types:
+        assume = draw(rarely(st.lists(equations(oracle), min_size=1, max_size=2)))
+        oracle = replace(oracle, assume=tuple(assume))
+    return oracle
+
+
 def type_text(type_):
     return type_ if isinstance(type_, str) else f"<{type_text(type_[0])},{type_text(type_[1])}>"
 
@@ -108,13 +131,17 @@ def lines(positives, negatives=()):
 def arguments(oracle):
     """What to give to ``gramarye.learn``."""
     known = [f"{token.lower()} := {written(category)}" for token, category in oracle.known]
-    known += [f"{name} :: {type_text(BASICS[name])}" for name in oracle.basics if name != "S"]
-    return dict(
+    types = [f"{name} :: {type_text(BASICS[name])}" for name in oracle.basics if name != "S"]
+    options = dict(
         corpus=list(map(example_text, oracle.corpus)),
-        known="\n".join(known) or None,
+        known="\n".join(known + types) if known else None,
         direction=oracle.direction,
         assume=list(map(" = ".join, oracle.assume)),
     )
+    if isinstance(oracle, ValuedOracle):
+        listed = oracle.listed and [written(category) for _, category in oracle.listed] + types
+        options |= dict(k=oracle.k or "any", extend=oracle.extend, categories=listed)
+    return options
 
 
 def learn(oracle, **options):
