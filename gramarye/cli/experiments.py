@@ -132,6 +132,9 @@ def experiment(
     classes: Annotated[
         str, Option("--classes", "--class", metavar="rigid,typed", help="What to learn.")
     ] = "",
+    k: Annotated[
+        str, Option("--k", metavar="N,…", help="The most categories of a word, or any.")
+    ] = "",
     orders: Annotated[
         str, Option(metavar="LIST", help="Any of random, shortest, longest and given.")
     ] = "random",
@@ -142,9 +145,12 @@ def experiment(
     points: Annotated[int, Option(metavar="N", help="Points of each curve.")] = 12,
     max_length: MaxLength = LENGTH,
     rounds: Annotated[
-        int | None, Option(metavar="N", help="Effort towards the best hypothesis; 0 for the first.")
+        int | None,
+        Option(metavar="N", help="Rounds of search at each point; 0 takes the first hypothesis."),
     ] = None,
-    patience: Annotated[float, Option(metavar="N", help="Millions of steps for each count.")] = 1.0,
+    patience: Annotated[
+        float, Option(metavar="N", help="Millions of steps for each search and count.")
+    ] = 1.0,
     jobs: Annotated[int, Option(metavar="N", help="Processes.")] = os.cpu_count() or 1,
     scheduler: Scheduler = None,
 ) -> None:
@@ -157,6 +163,7 @@ def experiment(
         output,
         random=random,
         classes=values(classes),
+        k=values(k),
         orders=values(orders) or ["random"],
         vocabulary=numbers("--vocabulary", vocabulary),
         known=numbers("--known", known) or [0],

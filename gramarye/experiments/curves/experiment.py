@@ -9,19 +9,20 @@ from pathlib import Path
 from gramarye.base.deadline import time_limit
 from gramarye.base.errors import InputError, choose, require
 from gramarye.base.files import PathLike
+from gramarye.base.limits import CATEGORIES_OF_A_WORD
 from gramarye.base.outputs import Output, Writes, check_outputs
 from gramarye.base.progress import task
 from gramarye.base.result_cache import ResultCache
 from gramarye.base.workers import Workers
 from gramarye.experiments.curves import results
-from gramarye.experiments.curves.measurement import Class, CurveTask, Order, Row, measure
+from gramarye.experiments.curves.measurement import Class, CurveTask, K, Order, Row, measure
 from gramarye.experiments.random_targets import random_lexicon
 from gramarye.grammar.classes import check
 from gramarye.grammar.corpus import Corpus
 from gramarye.grammar.lexicon import Lexicon
 from gramarye.solver.ranking.inclusion import LENGTH
 
-#: The points of one task. It is fixed, so that the number of jobs cannot change a result.
+#: The points of one typed task. It is fixed, so that the number of jobs cannot change a result.
 _STRETCH = 25
 #: What an experiment writes into its folder.
 FILES = Writes(holding=("curves.csv", "curves.png", "curves.pdf", "table.tex", "runs", "runs/*"))
@@ -33,6 +34,7 @@ def experiment(
     *,
     random: int = 0,
     classes: Sequence[Class] = (),
+    k: K | Sequence[K] = (),
     orders: Sequence[Order] = ("random",),
     vocabulary: Sequence[int] = (),
     known: Sequence[int] = (0,),
@@ -56,6 +58,7 @@ def experiment(
         output: The folder for ``curves.csv``, ``curves.png``, ``curves.pdf`` and ``table.tex``.
         random: Use so many random target grammars, of 8 words unless ``vocabulary`` says more.
         classes: ``rigid``, ``typed`` or both. By default a corpus's own, or all for a target.
+        k: The most categories of a word, or several such bounds. By default a target's own, or 1.
         orders: ``random``, ``shortest`` first, ``longest`` first, or as ``given``.
         vocabulary: Keep a target's first so many words, or a corpus's most frequent.
         known: Tell the learner the categories of so many random words of the target.
@@ -63,8 +66,8 @@ def experiment(
         sentences: The most sentences to learn from; for a target, 100 by default.
         points: How many numbers of sentences to measure at.
         max_length: The length of a target's sentences, and that up to which it must be matched.
-        rounds: Of :meth:`Space.best`; 0 takes the first hypothesis. 2 for a target, 0 for a corpus.
-        patience: Millions of steps for a count at one point, after which its cell stays empty.
+        rounds: Of the search at each point, in place of ``patience``; 0 takes the first hypothesis.
+        patience: Millions of steps for each search and count at one point.
         jobs: Processes. With more than one, guard a script by ``if __name__ == "__main__"``.
         scheduler: The address of a Dask cluster, to run there instead.
         seed: The first of the seeds.
@@ -84,43 +87,55 @@ def experiment(
     for class_, order in product(classes or ["rigid"], orders):
         choose("class", class_, "rigid", "typed")
         choose("order", order, "random", "shortest", "longest", "given")
+    bounds: list[K | None] = [k] if isinstance(k, int | str) else list(k)
+    for bound in bounds:
+        if bound != "any" and not (isinstance(bound, int) and 1 <= bound <= CATEGORIES_OF_A_WORD):
+            raise InputError(f"`k` must be any, or from 1 to {CATEGORIES_OF_A_WORD}, not {bound}")
     if not 0 <= patience < math.inf:
         raise InputError(f"`patience` must be a number of millions of steps, not {patience}")
     check_outputs([Output(output, FILES)], inputs=[source])
     with time_limit(timeout):
         runs = [
             CurveTask(
-                name,
-                text,
-                isinstance(given, Corpus),
-                class_,
-                order,
-                words or None,
-                told,
-                number,
-                sentences,
-                points,
-                (first, first + _STRETCH),
-                max_length,
-                (0 if isinstance(given, Corpus) else 2) if rounds is None else rounds,
-                patience,
+                source=name,
+                text=text,
+                is_corpus=isinstance(given, Corpus),
+                class_=class_,
+                k=bound,
+                order=order,
+                vocabulary=words or None,
+                known=told,
+                seed=number,
+                sentences=sentences,
+                points=points,
+                stretch=stretch,
+                max_length=max_length,
+                rounds=rounds,
+                patience=patience,
             )
             for name, given in _sources(source, random, max(vocabulary, default=8), seed)
             for text in [str(given)]
-            for class_, order, words, told, number, first in product(
+            for class_, bound, order, words, told, number in product(
                 _classes(given, classes, known),
+                bounds or [None],
                 orders,
                 list(vocabulary) or [0],
                 known,
                 range(seed, seed + seeds),
-                range(0, points, _STRETCH),
             )
+            for stretch in _stretches(class_, points)
         ]
         rows = _rows(runs, Path(output), jobs, scheduler)
     if not rows:
         raise InputError("these settings leave no sentence to learn from")
     results.write(rows, Path(output))
     return rows
+
+
+def _stretches(class_: Class, points: int) -> list[tuple[int, int]]:
+    """The points of each task. A plain curve is one, since each point starts from the last."""
+    size = _STRETCH if class_ == "typed" else points
+    return [(first, first + size) for first in range(0, points, size)]
 
 
 def _sources(

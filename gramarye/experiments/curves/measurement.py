@@ -11,6 +11,8 @@ from typing import Literal
 from gramarye.base.budget import MILLION, within_budget
 from gramarye.base.errors import Note
 from gramarye.encodings.rigid.parses import count_parses
+from gramarye.experiments.curves.learner import NEEDED, Learner
+from gramarye.grammar.classes import check
 from gramarye.grammar.corpus import Corpus
 from gramarye.grammar.language import generate
 from gramarye.grammar.lexicon import Lexicon
@@ -22,25 +24,25 @@ from gramarye.solver.space import Space
 from gramarye.solver.typed.space import TypedSpace
 
 Class = Literal["rigid", "typed"]
+K = int | Literal["any"]
 Order = Literal["random", "shortest", "longest", "given"]
 Row = dict[str, str | int | float | bool | None]
 
 _HELD_OUT = 300
-#: How many times the steps of a count go to a question that the row cannot do without.
-_NEEDED = 30
 
 
 @dataclass(frozen=True)
 class CurveTask:
     """The work of measuring a stretch of a curve.
 
-    ``text`` is that of the target lexicon, or of the corpus.
+    ``text`` is that of the target lexicon, or of the corpus. Without ``k``, a target's own is used.
     """
 
     source: str
     text: str
     is_corpus: bool
     class_: Class
+    k: K | None
     order: Order
     vocabulary: int | None
     known: int
@@ -49,7 +51,7 @@ class CurveTask:
     points: int
     stretch: tuple[int, int]
     max_length: int
-    rounds: int
+    rounds: int | None
     patience: float
 
 
@@ -59,6 +61,7 @@ def measure(run: CurveTask) -> list[Row]:
         material = _Material(run)
         rows = []
         space, done = None, 0
+        learner = Learner(round(run.patience * MILLION), run.rounds)
         for size in points(len(material.train), run.points)[slice(*run.stretch)]:
             start = time.perf_counter()
             more = material.train[done:size]
@@ -69,7 +72,7 @@ def measure(run: CurveTask) -> list[Row]:
             else:
                 space = space.add(more)
             done = size
-            rows.append(_point(run, material, space, size, start))
+            rows.append(_point(run, material, learner, space, start))
         return rows
 
 
@@ -89,7 +92,7 @@ class _Material:
         self.kind: Literal["typed", "plain"] = "typed" if run.class_ == "typed" else "plain"
         self.target: Lexicon | None = None
         self.known: Lexicon | None = None
-        self.k = 1
+        self.k: K = run.k or 1
         train, held = self._of_corpus(run, rng) if run.is_corpus else self._of_target(run, rng)
         if run.order == "random":
             random.Random(run.seed).shuffle(train)
@@ -127,7 +130,7 @@ class _Material:
         self.known = Lexicon((e for e in target if e.word in told), target.types) if told else None
         typed = self.kind == "typed"
         self.target = target.with_types() if typed else target
-        self.k = 1 if typed else max(len(target[word]) for word in target.words)
+        self.k = run.k or (1 if typed else check(target).k)
         size = run.sentences or 100
         drawn = list(
             generate(
@@ -142,28 +145,44 @@ class _Material:
         return drawn[:size], drawn[size:] or drawn
 
 
-def _point(run: CurveTask, material: _Material, space: Space, size: int, start: float) -> Row:
+def _point(
+    run: CurveTask, material: _Material, learner: Learner, space: Space, start: float
+) -> Row:
     """What is measured of one space. What takes more than its steps stays empty."""
-    steps = round(run.patience * MILLION)
-    row: Row = {"k": material.k, "sentences": size, "bound_log10": _log10(bound(space))}
-    consistent = within_budget(_NEEDED * steps, space.is_consistent)
-    row["status"] = {True: "found", False: "none", None: "unknown"}[consistent]
-    if not consistent:
-        return row | {"seconds": round(time.perf_counter() - start, 4)}
-    found = space.best(rounds=run.rounds).hypothesis if run.rounds else space.hypothesis()
-    language = found.language
-    row["seconds"] = round(time.perf_counter() - start, 4)
-    if count := within_budget(steps, space.size):
-        row |= {"size_log10": _log10(count.count) if count.count else None, "size_of": count.of}
+    steps, target = learner.steps, material.target
+    status, language, search = learner.conjecture(space)
+    row: Row = {
+        "k": material.k,
+        "sentences": len(space.sentences),
+        "status": status,
+        "search": search,
+        "seconds": round(time.perf_counter() - start, 4),
+        "bound_log10": _log10(bound(space)),
+    }
+    if language is None:
+        return row | {"converged": False if target and status == "none" else None}
+    if target:
+        same = within_budget(
+            NEEDED * steps, lambda: compare(language, target, max_length=run.max_length)
+        )
+        row["converged"] = same.relation == "equal" if same else None
+        row["missed"] = learner.has_missed(space, language, target)
+    return row | _sizes(space, steps) | _held_out(language, material)
+
+
+def _sizes(space: Space, steps: int) -> Row:
+    """How many hypotheses remain and, with types, how many assignments and forced slashes."""
+    row: Row = {}
+    size = within_budget(steps, space.size)
+    if size:
+        row |= {"size_log10": _log10(size.count) if size.count else None, "size_of": size.of}
     if isinstance(space, TypedSpace):
         row["variables"] = len(space.problem.owners)
         row["forced"] = within_budget(steps, lambda: len(space.forced()))
-    if target := material.target:
-        same = within_budget(
-            _NEEDED * steps, lambda: compare(language, target, max_length=run.max_length)
-        )
-        row["converged"] = same.relation == "equal" if same else None
-    return row | _held_out(language, material)
+        size = within_budget(steps, lambda: space.size(hypotheses=True))
+    if size:
+        row["hypotheses_log10"] = _log10(size.count)
+    return row
 
 
 def _held_out(language: Lexicon, material: _Material) -> Row:

@@ -30,6 +30,12 @@ COLUMNS = [
     "converged",
     "seconds",
     "k",
+    "search",
+    "missed",
+    "hypotheses_log10",
+    "estimate_log10",
+    "estimate_low_log10",
+    "estimate_high_log10",
 ]
 _PANELS = {
     "converged": "Share of runs converged",
