@@ -5,6 +5,7 @@ from itertools import islice
 
 from gramarye.base.budget import within_budget
 from gramarye.grammar.terms import TermList
+from gramarye.solver.method import remembered
 from gramarye.solver.rigid.depth_first import DepthFirstSearch
 from gramarye.solver.rigid.engine import RigidEngine
 from gramarye.solver.rigid.greedy_extension import GroundGrammar
@@ -14,6 +15,7 @@ from gramarye.solver.rigid.z3_engine import RigidZ3
 _TRIAL_STEPS, _STALL_STEPS = 600_000, 3_000_000
 #: Past so many hypotheses, Z3 would take longer to list them again than any stall is likely to.
 _WATCHED = 200
+_FEW_SENTENCES = 100
 
 
 class RigidAuto(RigidZ3):
@@ -26,6 +28,20 @@ class RigidAuto(RigidZ3):
 
     def confirmed(self, grammar: GroundGrammar | None) -> GroundGrammar | None:
         return grammar
+
+    @remembered
+    def grammar(self) -> GroundGrammar | None:
+        """With negative examples, a few sentences are first searched depth first.
+
+        Z3 starts from few subcategories, which overgenerate, and rules out one parse at a time.
+        """
+        problem = self.problem
+        few = len(problem.positives) <= _FEW_SENTENCES and not problem.setting.max_categories
+        if few and problem.negatives:
+            search = self.distinct(DepthFirstSearch(problem).unifiers())
+            if found := within_budget(_TRIAL_STEPS, lambda: next(search, None)):
+                return GroundGrammar.of(problem, found)
+        return super().grammar()
 
     def unifiers(self) -> Iterator[TermList]:
         """Search depth first, and turn to Z3 only where that stalls before it has found much."""
