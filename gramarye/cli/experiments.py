@@ -146,10 +146,10 @@ def experiment(
     max_length: MaxLength = LENGTH,
     rounds: Annotated[
         int | None,
-        Option(metavar="N", help="Rounds of search at each point; 0 takes the first hypothesis."),
+        Option(metavar="N", help="Rounds of search a point; 0 for the first hypothesis."),
     ] = None,
     patience: Annotated[
-        float, Option(metavar="N", help="Millions of steps for each search and count.")
+        float, Option(metavar="N", help="Millions of steps for a search or count.")
     ] = 1.0,
     jobs: Annotated[int, Option(metavar="N", help="Processes.")] = os.cpu_count() or 1,
     scheduler: Scheduler = None,

@@ -5,7 +5,7 @@ import io
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 #: For each value on the horizontal axis, the measurements there.
 Curve = Mapping[int, Sequence[float]]
@@ -16,36 +16,74 @@ _DASHES = ("-", "--", ":")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def _band(axes: Any, curve: Curve, number: int) -> Any:
-    """Draw a curve's mean in a band from least to most. Past ten colours, the dashes change."""
-    colour = f"C{number % _COLOURS}"
-    style = _DASHES[number // _COLOURS % len(_DASHES)]
-    xs = sorted(curve)
-    low = [min(curve[x]) for x in xs]
-    high = [max(curve[x]) for x in xs]
-    axes.fill_between(xs, low, high, color=colour, alpha=0.12, linewidth=0)
-    return axes.plot(xs, [fmean(curve[x]) for x in xs], style, color=colour, marker=".")[0]
+class Mark(NamedTuple):
+    """A point of a curve in its interval. An ``estimated`` one is drawn hollow, with a bar."""
+
+    value: float
+    low: float
+    high: float
+    estimated: bool = False
+
+
+class Chart(NamedTuple):
+    """A panel of named curves. With ``powers``, the values are logarithms to the base 10."""
+
+    title: str
+    lines: Mapping[str, Mapping[int, Mark]]
+    powers: bool = False
+
+
+def _style(number: int) -> dict[str, str]:
+    """Past ten colours, the dashes change."""
+    dashes = _DASHES[number // _COLOURS % len(_DASHES)]
+    return {"color": f"C{number % _COLOURS}", "linestyle": dashes}
+
+
+def _line(axes: Any, marks: Mapping[int, Mark], number: int, band: bool = True) -> Any:
+    """Draw a curve, in a band from its lows to its highs."""
+    style, xs = _style(number), sorted(marks)
+    values, lows, highs = ([marks[x][field] for x in xs] for field in range(3))
+    if band:
+        axes.fill_between(xs, lows, highs, color=style["color"], alpha=0.12, linewidth=0)
+    for x in xs:
+        if marks[x].estimated:
+            axes.vlines(x, marks[x].low, marks[x].high, color=style["color"], linewidth=1.2)
+            axes.plot(x, marks[x].value, "o", color=style["color"], mfc="white", ms=5, zorder=3)
+    return axes.plot(xs, values, marker=".", **style)[0]
+
+
+def _range(curve: Curve) -> dict[int, Mark]:
+    return {x: Mark(fmean(values), min(values), max(values)) for x, values in curve.items()}
 
 
 def curves(
-    panels: Mapping[str, Mapping[str, Curve]], across: str, formats: Sequence[str]
+    lead: Chart | None, others: Sequence[Chart], across: str, note: str, formats: Sequence[str]
 ) -> dict[str, bytes]:
-    """A panel for each title with a line for each name: the mean, in a band from least to most."""
+    """A large panel with smaller ones beside it, and a note below, in each of the formats."""
     from matplotlib.figure import Figure
-    from matplotlib.ticker import NullFormatter, StrMethodFormatter
+    from matplotlib.ticker import MaxNLocator, NullFormatter, StrMethodFormatter
 
-    columns = min(3, len(panels))
-    rows = math.ceil(len(panels) / columns)
-    figure = Figure(figsize=(4 * columns, 2.9 * rows + 0.6), layout="constrained")
-    names = list(dict.fromkeys(name for lines in panels.values() for name in lines))
+    rows = min(2, len(others))
+    widths = [5.0] * bool(lead) + [3.5] * math.ceil(len(others) / rows)
+    figure = Figure(figsize=(max(8, sum(widths)), 2.7 * rows + 1), layout="constrained")
+    grid = figure.add_gridspec(rows, len(widths), width_ratios=widths)
+    places = [(lead, grid[:, 0])] if lead else []
+    for at, chart in enumerate(others):
+        places.append((chart, grid[at % rows, at // rows + bool(lead)]))
+    names = list(dict.fromkeys(name for chart, _ in places for name in chart.lines))
     handles = {}
-    for place, (title, lines) in enumerate(panels.items(), 1):
-        axes = figure.add_subplot(rows, columns, place, title=title, xlabel=across, xscale="log")
+    for chart, place in places:
+        axes = figure.add_subplot(place, title=chart.title, xlabel=across, xscale="log")
         axes.xaxis.set(major_formatter=StrMethodFormatter("{x:g}"), minor_formatter=NullFormatter())
         axes.grid(alpha=0.25)
-        for name, curve in lines.items():
-            handles[name] = _band(axes, curve, names.index(name))
-    figure.legend(handles.values(), handles, loc="outside lower center", ncols=3, frameon=False)
+        for name, marks in chart.lines.items():
+            handles[name] = _line(axes, marks, names.index(name), band=chart is not lead)
+        if chart.powers:
+            axes.set_ylim(-0.03 * max(1, axes.get_ylim()[1]), max(1, axes.get_ylim()[1]))
+            axes.yaxis.set_major_locator(MaxNLocator("auto", integer=True))
+            axes.yaxis.set_major_formatter(lambda y, _: f"$10^{{{y:g}}}$" if y else "1")
+    figure.legend(handles.values(), handles, loc="outside upper center", ncols=4, frameon=False)
+    figure.supxlabel(note, fontsize="small", color="0.3", wrap=True)
     pictures = {format_: io.BytesIO() for format_ in formats}
     for format_, picture in pictures.items():
         figure.savefig(picture, format=format_, dpi=110)
@@ -77,7 +115,7 @@ def timeline(lines: Mapping[str, Curve], across: str, marks: Mapping[int, str]) 
     """Curves over time with some moments marked, as SVG."""
     axes = _over_time(4, across, marks)
     axes.grid(alpha=0.25)
-    handles = [_band(axes, curve, number) for number, curve in enumerate(lines.values())]
+    handles = [_line(axes, _range(curve), number) for number, curve in enumerate(lines.values())]
     axes.figure.legend(handles, lines, loc="outside lower center", ncols=3, frameon=False)
     return _svg(axes)
 

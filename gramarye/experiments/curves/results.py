@@ -1,13 +1,15 @@
 """An experiment's rows as a spreadsheet, a plot and a table."""
 
+import math
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from statistics import median_low
+from statistics import fmean, median_low, stdev
 from typing import Any
 
 from gramarye.base.files import write_file
 from gramarye.render import latex, plot
+from gramarye.render.plot import Chart, Mark
 
 COLUMNS = [
     "source",
@@ -41,55 +43,45 @@ _PANELS = {
     "converged": "Share of runs converged",
     "accepted": "Held-out sentences accepted",
     "rejected": "Scrambled sentences rejected",
-    "size_log10": "Size of the space (log10)",
     "forced": "Forced slashes",
+    "size_log10": "Assignments of slashes",
     "seconds": "Seconds to take in the new sentences",
 }
+_NOTE = (
+    "Means over the runs, geometric for counts; bands are two standard errors. A hollow point "
+    "includes estimates, and its bar joins the means of their 95% limits."
+)
 
-Rows = Sequence[dict[str, Any]]
+Row = dict[str, Any]
+Rows = Sequence[Row]
 
 
-def _settings(rows: Rows) -> dict[str, list[dict[str, Any]]]:
+def settings(rows: Rows) -> dict[str, list[Row]]:
     """The rows by the settings that vary, in words."""
     phrases = {"class": "{}", "order": "{} order", "vocabulary": "{} words", "known": "{} known"}
     varied = [key for key in phrases if len({row[key] for row in rows}) > 1] or ["class"]
-    groups: dict[str, list[dict[str, Any]]] = {}
+    groups: dict[str, list[Row]] = {}
     for row in rows:
-        groups.setdefault(", ".join(phrases[key].format(row[key]) for key in varied), []).append(
-            row
-        )
+        parts = [phrases[key].format(row[key]) for key in varied]
+        if row["class"] == "typed" and row["k"] != 1:
+            parts.append(f"k = {row['k']}")
+        groups.setdefault(", ".join(parts), []).append(row)
     return groups
 
 
 def summary(rows: Rows) -> list[tuple[str, ...]]:
     """For each setting: how many runs converged and stayed so, when, and where they ended."""
-    table: list[tuple[str, ...]] = [
-        (
-            "setting",
-            "converged",
-            "sentences needed",
-            "accepted",
-            "rejected",
-            "log10 size",
-            "log10 bound",
-        )
-    ]
-    for name, group in _settings(rows).items():
+    heading = "converged", "sentences needed", "accepted", "rejected", "log10 hypotheses"
+    table: list[tuple[str, ...]] = [("setting", *heading, "log10 bound")]
+    for name, group in settings(rows).items():
         ends = [run[-1] for run in _runs(group)]
         needed = sorted(_needed(run) for run in _runs(group) if run[-1]["converged"])
         judged = any(row["converged"] is not None for row in group)
         converged = f"{len(needed)} of {len(ends)}" if judged else "-"
         when = f"{median_low(needed)} ({needed[0]} to {needed[-1]})" if needed else "-"
-        means = (
-            _mean(ends, key, form)
-            for key, form in (
-                ("accepted", ".1%"),
-                ("rejected", ".1%"),
-                ("size_log10", ".1f"),
-                ("bound_log10", ".1f"),
-            )
-        )
-        table.append((name, converged, when, *means))
+        shares = _mean(ends, "accepted", ".1%"), _mean(ends, "rejected", ".1%")
+        left, bound = _count_text(_hypotheses(ends)), _mean(ends, "bound_log10", ".1f")
+        table.append((name, converged, when, *shares, left, bound))
     return table
 
 
@@ -100,29 +92,74 @@ def _needed(curve: Rows) -> int:
 
 def _mean(rows: Rows, key: str, form: str) -> str:
     values = [row[key] for row in rows]
-    return "-" if None in values else format(sum(values) / len(values), form)
+    return "-" if None in values else format(fmean(values), form)
 
 
-def _runs(rows: Rows) -> list[list[dict[str, Any]]]:
-    runs: dict[object, list[dict[str, Any]]] = {}
+def _count_text(mark: Mark | None) -> str:
+    if mark and mark.estimated:
+        return f"about {mark.value:.1f} ({mark.low:.1f} to {mark.high:.1f})"
+    return f"{mark.value:.1f}" if mark else "-"
+
+
+def _runs(rows: Rows) -> list[list[Row]]:
+    runs: dict[object, list[Row]] = {}
     for row in rows:
         runs.setdefault((row["source"], row["seed"]), []).append(row)
     return list(runs.values())
 
 
-def _curve(rows: Rows, key: str) -> dict[int, list[float]]:
-    """The values at each number of sentences. A run stays as it was until its next point."""
-    curve, runs = {}, _runs(rows)
+def cross_sections(rows: Rows) -> Iterator[tuple[int, list[Row]]]:
+    """Each number of sentences, with a row of each run, which stays as it is between its points."""
+    runs = _runs(rows)
     for size in sorted({row["sentences"] for row in rows}):
         reached = (run[: bisect(run, size, key=lambda row: row["sentences"])] for run in runs)
-        values = [run[-1][key] for run in reached if run]
-        known = [value for value in values if value is not None]
-        if known and key == "converged":
-            curve[size] = [sum(known) / len(values)]
-        # The mean of only the counts that were quick would be too low.
-        elif known and (key != "size_log10" or known == values):
-            curve[size] = known
-    return curve
+        yield size, [run[-1] for run in reached if run]
+
+
+def _hypotheses(rows: Rows) -> Mark | None:
+    """The mean logarithm of the hypotheses left, if every run has a count or an estimate.
+
+    The mean of only those that were quick would be too low.
+    """
+    marks = []
+    for row in rows:
+        if (exact := row["hypotheses_log10"]) is not None:
+            marks.append(Mark(exact, exact, exact))
+        elif row["estimate_log10"] is not None:
+            limits = row["estimate_low_log10"], row["estimate_high_log10"]
+            marks.append(Mark(row["estimate_log10"], *limits, estimated=True))
+        else:
+            return None
+    values, lows, highs, estimated = zip(*marks, strict=True)
+    return Mark(fmean(values), fmean(lows), fmean(highs), any(estimated))
+
+
+def _measure(key: str) -> Callable[[Rows], Mark | None]:
+    """The mean of a column within two standard errors, and within its least and its most."""
+
+    def mark(rows: Rows) -> Mark | None:
+        values = [row[key] for row in rows if row[key] is not None]
+        if key == "size_log10" and (len(values) < len(rows) or rows[0]["class"] != "typed"):
+            return None
+        if not values:
+            return None
+        if key == "converged":  # A run that is not known to have converged does not count as one.
+            values = [bool(row[key]) for row in rows]
+        mean = fmean(values)
+        noise = 2 * stdev(values) / math.sqrt(len(values)) if len(values) > 1 else 0
+        return Mark(mean, max(mean - noise, min(values)), min(mean + noise, max(values)))
+
+    return mark
+
+
+def _chart(
+    title: str, rows: Rows, measure: Callable[[Rows], Mark | None], powers: bool
+) -> Chart | None:
+    lines = {
+        name: {size: mark for size, each in cross_sections(group) if (mark := measure(each))}
+        for name, group in settings(rows).items()
+    }
+    return Chart(title, lines, powers) if any(lines.values()) else None
 
 
 def write(rows: Rows, folder: Path) -> None:
@@ -132,11 +169,8 @@ def write(rows: Rows, folder: Path) -> None:
         plot.spreadsheet([COLUMNS, *([row[c] for c in COLUMNS] for row in rows)]),
     )
     write_file(folder / "table.tex", latex.tabular(summary(rows)))
-    groups = _settings(rows)
-    panels = {
-        title: {name: _curve(group, key) for name, group in groups.items()}
-        for key, title in _PANELS.items()
-    }
-    drawn = {title: lines for title, lines in panels.items() if any(lines.values())}
-    for format_, picture in plot.curves(drawn, "sentences", ("png", "pdf")).items():
+    lead = _chart("Hypotheses that remain", rows, _hypotheses, True)
+    charts = (_chart(t, rows, _measure(key), key.endswith("log10")) for key, t in _PANELS.items())
+    others = [chart for chart in charts if chart]
+    for format_, picture in plot.curves(lead, others, "sentences", _NOTE, ("png", "pdf")).items():
         write_file(folder / f"curves.{format_}", picture)
