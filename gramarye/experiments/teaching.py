@@ -86,11 +86,7 @@ class _Teacher:
         self.typed = typed
         self.max_length = max_length
         self.language = target.with_types() if typed else target
-        classes = check(target)
-        if typed and classes.clashes:
-            cause = f"{classes.clashes[0]} has two categories of one type, which types cannot teach"
-            raise InputError(cause, source=target.source)
-        self.k = 1 if typed else classes.k
+        self.k = check(self.language).k
         self.rivals = _RIVALS if typed or (self.k == 1 and len(target) <= _RIGID_WORDS) else 0
         self.unique = False
         # Corpora that differ by one example share most of their hypotheses.

@@ -5,11 +5,12 @@ import io
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 #: For each value on the horizontal axis, the measurements there.
 Curve = Mapping[int, Sequence[float]]
 Point = tuple[int, int]
+Scale = Literal["plain", "shares", "powers"]
 
 _COLOURS = 10
 _DASHES = ("-", "--", ":")
@@ -23,14 +24,15 @@ class Mark(NamedTuple):
     low: float
     high: float
     estimated: bool = False
+    remark: str = ""
 
 
 class Chart(NamedTuple):
-    """A panel of named curves. With ``powers``, the values are logarithms to the base 10."""
+    """A panel of named curves. On a ``scale`` of powers, values are logarithms to the base 10."""
 
     title: str
     lines: Mapping[str, Mapping[int, Mark]]
-    powers: bool = False
+    scale: Scale = "plain"
 
 
 def _style(number: int) -> dict[str, str]:
@@ -49,6 +51,9 @@ def _line(axes: Any, marks: Mapping[int, Mark], number: int, band: bool = True) 
         if marks[x].estimated:
             axes.vlines(x, marks[x].low, marks[x].high, color=style["color"], linewidth=1.2)
             axes.plot(x, marks[x].value, "o", color=style["color"], mfc="white", ms=5, zorder=3)
+        if remark := marks[x].remark:
+            beside = {"xytext": (4, 4), "textcoords": "offset points"}
+            axes.annotate(remark, (x, marks[x].value), size=7, color="0.3", **beside)
     return axes.plot(xs, values, marker=".", **style)[0]
 
 
@@ -78,7 +83,9 @@ def curves(
         axes.grid(alpha=0.25)
         for name, marks in chart.lines.items():
             handles[name] = _line(axes, marks, names.index(name), band=chart is not lead)
-        if chart.powers:
+        if chart.scale == "shares":
+            axes.set_ylim(-0.04, 1.04)
+        elif chart.scale == "powers":
             axes.set_ylim(-0.03 * max(1, axes.get_ylim()[1]), max(1, axes.get_ylim()[1]))
             axes.yaxis.set_major_locator(MaxNLocator("auto", integer=True))
             axes.yaxis.set_major_formatter(lambda y, _: f"$10^{{{y:g}}}$" if y else "1")

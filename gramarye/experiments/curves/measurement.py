@@ -8,7 +8,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
-from gramarye.base.budget import MILLION, within_budget
+from gramarye.base.budget import MILLION, spend, within_budget
 from gramarye.base.errors import Note
 from gramarye.encodings.rigid.parses import count_parses
 from gramarye.experiments.curves.learner import NEEDED, Learner
@@ -29,6 +29,10 @@ Order = Literal["random", "shortest", "longest", "given"]
 Row = dict[str, str | int | float | bool | None]
 
 _HELD_OUT = 300
+#: How many times the steps of a count go to an estimate.
+_SAMPLING = 2
+#: Listing takes at least about so many steps for each hypothesis and sentence.
+_LISTING_STEPS = 8
 
 
 @dataclass(frozen=True)
@@ -130,7 +134,7 @@ class _Material:
         self.known = Lexicon((e for e in target if e.word in told), target.types) if told else None
         typed = self.kind == "typed"
         self.target = target.with_types() if typed else target
-        self.k = run.k or (1 if typed else check(target).k)
+        self.k = run.k or check(self.target).k
         size = run.sentences or 100
         drawn = list(
             generate(
@@ -167,22 +171,42 @@ def _point(
         )
         row["converged"] = same.relation == "equal" if same else None
         row["missed"] = learner.has_missed(space, language, target)
-    return row | _sizes(space, steps) | _held_out(language, material)
+    row |= (
+        _typed_sizes(space, steps) if isinstance(space, TypedSpace) else _plain_sizes(space, steps)
+    )
+    return row | _held_out(language, material)
 
 
-def _sizes(space: Space, steps: int) -> Row:
-    """How many hypotheses remain and, with types, how many assignments and forced slashes."""
-    row: Row = {}
-    size = within_budget(steps, space.size)
-    if size:
+def _typed_sizes(space: TypedSpace, steps: int) -> Row:
+    """How many hypotheses and assignments remain, and how many slashes are forced."""
+    row: Row = {"variables": len(space.problem.owners)}
+    if size := within_budget(steps, space.size):
         row |= {"size_log10": _log10(size.count) if size.count else None, "size_of": size.of}
-    if isinstance(space, TypedSpace):
-        row["variables"] = len(space.problem.owners)
-        row["forced"] = within_budget(steps, lambda: len(space.forced()))
-        size = within_budget(steps, lambda: space.size(hypotheses=True))
-    if size:
-        row["hypotheses_log10"] = _log10(size.count)
+    row["forced"] = within_budget(steps, lambda: len(space.forced()))
+    if count := within_budget(steps, lambda: space.count(hypotheses=True)):
+        row["hypotheses_log10"] = _log10(count)
     return row
+
+
+def _plain_sizes(space: Space, steps: int) -> Row:
+    """How many hypotheses remain: their count if that is within reach, and else an estimate."""
+    if not steps:
+        return {}
+    rough = within_budget(NEEDED * steps, lambda: space.estimate(steps=_SAMPLING * steps))
+    spend(0)  # An estimate that the time limit cut short must not be kept.
+    if rough is None:
+        return {}
+    work = rough.low * _LISTING_STEPS * (1 + len(space.sentences))
+    if (work <= steps or rough.at_least == rough.high) and (
+        count := within_budget(steps, space.count)
+    ):
+        exact = _log10(count)
+        return {"hypotheses_log10": exact, "size_log10": exact, "size_of": "hypotheses"}
+    return {
+        "estimate_log10": _log10(rough.estimate),
+        "estimate_low_log10": _log10(rough.low),
+        "estimate_high_log10": _log10(rough.high),
+    }
 
 
 def _held_out(language: Lexicon, material: _Material) -> Row:

@@ -9,7 +9,7 @@ from typing import Any
 
 from gramarye.base.files import write_file
 from gramarye.render import latex, plot
-from gramarye.render.plot import Chart, Mark
+from gramarye.render.plot import Chart, Mark, Scale
 
 COLUMNS = [
     "source",
@@ -39,17 +39,18 @@ COLUMNS = [
     "estimate_low_log10",
     "estimate_high_log10",
 ]
-_PANELS = {
-    "converged": "Share of runs converged",
-    "accepted": "Held-out sentences accepted",
-    "rejected": "Scrambled sentences rejected",
-    "forced": "Forced slashes",
-    "size_log10": "Assignments of slashes",
-    "seconds": "Seconds to take in the new sentences",
+_PANELS: dict[str, tuple[str, Scale]] = {
+    "converged": ("Share of runs converged", "shares"),
+    "seconds": ("Seconds to learn", "plain"),
+    "accepted": ("Held-out sentences accepted", "shares"),
+    "rejected": ("Scrambled sentences rejected", "shares"),
+    "forced": ("Forced slashes", "plain"),
+    "size_log10": ("Assignments of slashes", "powers"),
 }
 _NOTE = (
     "Means over the runs, geometric for counts; bands are two standard errors. A hollow point "
-    "includes estimates, and its bar joins the means of their 95% limits."
+    "includes estimates, and its bar joins the means of the 95% limits. A fraction says how many "
+    "runs have a figure, where not all do."
 )
 
 Row = dict[str, Any]
@@ -96,9 +97,12 @@ def _mean(rows: Rows, key: str, form: str) -> str:
 
 
 def _count_text(mark: Mark | None) -> str:
-    if mark and mark.estimated:
-        return f"about {mark.value:.1f} ({mark.low:.1f} to {mark.high:.1f})"
-    return f"{mark.value:.1f}" if mark else "-"
+    if mark is None:
+        return "-"
+    text = f"{mark.value:.1f}"
+    if mark.estimated:
+        text = f"about {text} ({mark.low:.1f} to {mark.high:.1f})"
+    return f"{text} in {mark.remark} runs" if mark.remark else text
 
 
 def _runs(rows: Rows) -> list[list[Row]]:
@@ -117,9 +121,9 @@ def cross_sections(rows: Rows) -> Iterator[tuple[int, list[Row]]]:
 
 
 def _hypotheses(rows: Rows) -> Mark | None:
-    """The mean logarithm of the hypotheses left, if every run has a count or an estimate.
+    """The mean logarithm of the hypotheses left, if most runs have a count or an estimate.
 
-    The mean of only those that were quick would be too low.
+    The others tend to be the larger spaces, so the mark says how many it is of.
     """
     marks = []
     for row in rows:
@@ -128,10 +132,11 @@ def _hypotheses(rows: Rows) -> Mark | None:
         elif row["estimate_log10"] is not None:
             limits = row["estimate_low_log10"], row["estimate_high_log10"]
             marks.append(Mark(row["estimate_log10"], *limits, estimated=True))
-        else:
-            return None
+    if 2 * len(marks) <= len(rows):
+        return None
+    remark = f"{len(marks)}/{len(rows)}" if len(marks) < len(rows) else ""
     values, lows, highs, estimated = zip(*marks, strict=True)
-    return Mark(fmean(values), fmean(lows), fmean(highs), any(estimated))
+    return Mark(fmean(values), fmean(lows), fmean(highs), any(estimated), remark)
 
 
 def _measure(key: str) -> Callable[[Rows], Mark | None]:
@@ -153,13 +158,13 @@ def _measure(key: str) -> Callable[[Rows], Mark | None]:
 
 
 def _chart(
-    title: str, rows: Rows, measure: Callable[[Rows], Mark | None], powers: bool
+    title: str, rows: Rows, measure: Callable[[Rows], Mark | None], scale: Scale
 ) -> Chart | None:
     lines = {
         name: {size: mark for size, each in cross_sections(group) if (mark := measure(each))}
         for name, group in settings(rows).items()
     }
-    return Chart(title, lines, powers) if any(lines.values()) else None
+    return Chart(title, lines, scale) if any(lines.values()) else None
 
 
 def write(rows: Rows, folder: Path) -> None:
@@ -169,8 +174,8 @@ def write(rows: Rows, folder: Path) -> None:
         plot.spreadsheet([COLUMNS, *([row[c] for c in COLUMNS] for row in rows)]),
     )
     write_file(folder / "table.tex", latex.tabular(summary(rows)))
-    lead = _chart("Hypotheses that remain", rows, _hypotheses, True)
-    charts = (_chart(t, rows, _measure(key), key.endswith("log10")) for key, t in _PANELS.items())
+    lead = _chart("Hypotheses that remain", rows, _hypotheses, "powers")
+    charts = (_chart(title, rows, _measure(key), scale) for key, (title, scale) in _PANELS.items())
     others = [chart for chart in charts if chart]
     for format_, picture in plot.curves(lead, others, "sentences", _NOTE, ("png", "pdf")).items():
         write_file(folder / f"curves.{format_}", picture)
