@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gramarye
+from gramarye.base.budget import spend
 from gramarye.experiments.curves import experiment, measurement
 from gramarye.solver.ranking.beam import Beam
 from gramarye.testing import assert_inconsistent, assert_learns, strategies
@@ -38,6 +39,13 @@ def test_teach_and_compare_commands(cli, file, tmp_path):
         "only_first": "John",
         "only_second": "John runs",
     }
+
+
+def test_types_teach_two_categories_of_one_type():
+    target = {"a": "S", "b": [r"S\S", "S/S"], "c": r"S\S"}
+    teaching = gramarye.teach(target, typed=True, max_length=5)
+    assert teaching.k == 2
+    assert_learns(teaching.corpus, target, k=2, max_length=5)
 
 
 def test_failed_assertions_say_why():
@@ -80,7 +88,18 @@ def test_an_experiment_is_the_same_for_any_jobs_and_resumes(cli, file, tmp_path,
     target = file(str(PAPER), "=1+1.cg")
 
     def run(folder, jobs):
-        options = "--seeds", 2, "--points", 4, "--max-length", 6, "--known", "0,2", "--patience", 20
+        options = (
+            "--seeds",
+            2,
+            "--points",
+            4,
+            "--max-length",
+            6,
+            "--known",
+            "0,2",
+            "--patience",
+            0.2,
+        )
         assert (
             cli("experiment", target, "-o", tmp_path / folder, "--jobs", jobs, *options).code == 0
         )
@@ -121,11 +140,12 @@ def test_the_active_learner_can_ignore_types():
 
 def test_a_run_that_the_time_limit_cuts_short_is_not_kept(tmp_path, monkeypatch):
     def out_of_time(*_):
-        raise gramarye.Unknown("the time limit came first")
+        while True:
+            spend(0)
 
     monkeypatch.setattr(Beam, "run", out_of_time)
     with pytest.raises(gramarye.Unknown):
-        gramarye.experiment(PAPER, tmp_path, classes=["rigid"], seeds=1, points=2, timeout=60)
+        gramarye.experiment(PAPER, tmp_path, classes=["rigid"], seeds=1, points=2, timeout=0.5)
     assert not list((tmp_path / "runs").iterdir())
 
 
@@ -138,5 +158,6 @@ def test_finished_runs_are_kept_by_version(tmp_path, monkeypatch):
 
 def test_a_two_valued_run_is_not_called_rigid(tmp_path):
     target = EXAMPLES / "anbn.cg"
-    (row,) = gramarye.experiment(target, tmp_path, classes=["rigid"], seeds=1, points=1, rounds=0)
-    assert (row["class"], row["k"]) == ("2-valued", 2)
+    options = {"classes": ["rigid"], "seeds": 1, "points": 1, "sentences": 1, "max_length": 4}
+    (row,) = gramarye.experiment(target, tmp_path, rounds=0, **options)
+    assert (row["class"], row["k"], row["search"]) == ("2-valued", 2, "first")

@@ -135,7 +135,7 @@ def _hypotheses(rows: Rows) -> Mark | None:
     if 2 * len(marks) <= len(rows):
         return None
     remark = f"{len(marks)}/{len(rows)}" if len(marks) < len(rows) else ""
-    values, lows, highs, estimated = zip(*marks, strict=True)
+    values, lows, highs, estimated, _ = zip(*marks, strict=True)
     return Mark(fmean(values), fmean(lows), fmean(highs), any(estimated), remark)
 
 
