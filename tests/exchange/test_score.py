@@ -62,6 +62,8 @@ def test_a_lexicon_has_no_coverage():
     assert (found.precision, round(found.recall), found.coverage) == (50, 33, None)
     with pytest.raises(InputError, match="are for a bank"):
         score(LEXICON, LEXICON, guess=True)
+    with pytest.raises(InputError, match="if this is a bank"):
+        score(LEXICON, BANK)
 
 
 def test_a_renaming_that_is_not_proved_best_says_so(monkeypatch):

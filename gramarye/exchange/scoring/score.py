@@ -73,7 +73,7 @@ def score(
         lower = lower or all(word == word.lower() for word in judged.words)
         judged = _lowered(judged) if lower else judged
         if isinstance(format_, GrammarFormat):
-            right = format_.read(document)
+            right = _gold_lexicon(format_, document)
             return _by_entries(judged, _lowered(right) if lower else right, document.notes)
         assert isinstance(format_, BankFormat)
         bank = CategoryBank(document.source, type_table.read(types or {}), [])
@@ -82,6 +82,15 @@ def score(
             left_out = counted(len(bank.failed), "sentence")
             document.notes.append(f"left out {left_out} with no gold derivation; convert says why")
         return _against_bank(judged, bank, guess, ignore_types, document.notes)
+
+
+def _gold_lexicon(format_: GrammarFormat, document: Document) -> Lexicon:
+    try:
+        return format_.read(document)
+    except InputError as error:
+        if ":=" not in document.text and format_ is GOLD_FORMATS["lexicon"]:
+            error.cause += "; if this is a bank, name its format with `from_`"
+        raise
 
 
 def _lowered(lexicon: Lexicon) -> Lexicon:
