@@ -78,7 +78,9 @@ def curves(
     names = list(dict.fromkeys(name for chart, _ in places for name in chart.lines))
     handles = {}
     for chart, place in places:
-        axes = figure.add_subplot(place, title=chart.title, xlabel=across, xscale="log")
+        first = figure.axes[0] if figure.axes else None
+        axes = figure.add_subplot(place, title=chart.title, xlabel=across, sharex=first)
+        axes.set_xscale("log")
         axes.xaxis.set(major_formatter=StrMethodFormatter("{x:g}"), minor_formatter=NullFormatter())
         axes.grid(alpha=0.25)
         for name, marks in chart.lines.items():

@@ -65,7 +65,10 @@ def measure(run: CurveTask) -> list[Row]:
         material = _Material(run)
         rows = []
         space, done = None, 0
-        learner = Learner(round(run.patience * MILLION), run.rounds)
+        # On a typed corpus, a search for the best at each point would take most of the time.
+        first_will_do = run.rounds is None and run.is_corpus and run.class_ == "typed"
+        learner = Learner(round(run.patience * MILLION), 0 if first_will_do else run.rounds)
+        countable = True
         for size in points(len(material.train), run.points)[slice(*run.stretch)]:
             start = time.perf_counter()
             more = material.train[done:size]
@@ -76,7 +79,14 @@ def measure(run: CurveTask) -> list[Row]:
             else:
                 space = space.add(more)
             done = size
-            rows.append(_point(run, material, learner, space, start))
+            row = _point(run, material, learner, space, start)
+            if row["status"] == "found" and isinstance(space, TypedSpace):
+                row |= _typed_sizes(space, learner.steps, countable)
+                # A corpus keeps bringing new words, so a space too large to count stays so.
+                countable = not run.is_corpus or "hypotheses_log10" in row
+            elif row["status"] == "found":
+                row |= _plain_sizes(space, learner.steps)
+            rows.append(row)
         return rows
 
 
@@ -152,7 +162,7 @@ class _Material:
 def _point(
     run: CurveTask, material: _Material, learner: Learner, space: Space, start: float
 ) -> Row:
-    """What is measured of one space. What takes more than its steps stays empty."""
+    """How the learner does on one space. What takes more than its steps stays empty."""
     steps, target = learner.steps, material.target
     status, language, search = learner.conjecture(space)
     row: Row = {
@@ -171,19 +181,16 @@ def _point(
         )
         row["converged"] = same.relation == "equal" if same else None
         row["missed"] = learner.has_missed(space, language, target)
-    row |= (
-        _typed_sizes(space, steps) if isinstance(space, TypedSpace) else _plain_sizes(space, steps)
-    )
     return row | _held_out(language, material)
 
 
-def _typed_sizes(space: TypedSpace, steps: int) -> Row:
+def _typed_sizes(space: TypedSpace, steps: int, countable: bool) -> Row:
     """How many hypotheses and assignments remain, and how many slashes are forced."""
     row: Row = {"variables": len(space.problem.owners)}
     if size := within_budget(steps, space.size):
         row |= {"size_log10": _log10(size.count) if size.count else None, "size_of": size.of}
     row["forced"] = within_budget(steps, lambda: len(space.forced()))
-    if count := within_budget(steps, lambda: space.count(hypotheses=True)):
+    if countable and (count := within_budget(steps // 4, lambda: space.count(hypotheses=True))):
         row["hypotheses_log10"] = _log10(count)
     return row
 
