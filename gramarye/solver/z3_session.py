@@ -9,9 +9,11 @@ from typing import Any
 from gramarye.base.budget import OverBudget, spend, steps_left
 from gramarye.base.deadline import abandonable, time_left
 from gramarye.base.errors import Unknown
+from gramarye.encodings.smtlib import asserted
 from gramarye.solver.method import Z3, used
 
 _VALUE = re.compile(r"\(define-fun (\S+) \(\) (?:\w+|\(_ BitVec \d+\))\s+([^\s()]+)\)")
+_WISHES = 300
 _LARGEST = 2**31 - 1
 #: What a solver's start and a check cost in steps, and Z3's units of resource in a step.
 _START_STEPS, _CHECK_STEPS, _UNITS_A_STEP = 4000, 100, 2
@@ -78,16 +80,21 @@ class Session:
             self.z3.Z3_solver_check_assumptions(context, solver, len(array), array)
         )
 
-    def check_nearest(self, assumptions: Sequence[str], wishes: Mapping[str, float]) -> bool:
-        """The same, with a model in which many further Booleans are true, the strong ones first.
+    def grant(self, wishes: Mapping[str, float]) -> bool:
+        """Whether there is a model; if so, assert as many of these Booleans as it soon can.
 
-        Of each unsatisfiable core, the weakest wish is given up.
+        They are tried a few at a time, the strongest first, and of each unsatisfiable core the
+        weakest is given up. Those asserted cost the later checks nothing.
         """
-        left = dict(wishes)
-        while not self.check([*assumptions, *left]):
-            if not (blamed := [name for name in self.core() if name in left]):
-                return False
-            del left[min(blamed, key=left.__getitem__)]
+        names = sorted(wishes, key=wishes.__getitem__, reverse=True)
+        some: list[str] = []
+        for start in range(0, len(names) or 1, _WISHES):
+            self.add(asserted(some))
+            some = names[start : start + _WISHES]
+            while not self.check(some):
+                if not (core := set(self.core())):
+                    return False
+                some.remove(next(name for name in reversed(some) if name in core))
         return True
 
     def consequences(self, names: Iterable[str]) -> dict[str, bool]:

@@ -1,6 +1,6 @@
 """The fewest typed sentences to drop: MaxSAT by MaxRes (Narodytska and Bacchus 2014), on Z3."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import count
 
 from gramarye.base.progress import track
@@ -20,8 +20,9 @@ _BATCH = 2000
 class MaxRes:
     """Booleans of which as many as possible are to hold, relaxed one core at a time."""
 
-    def __init__(self, session: Session) -> None:
-        self.session = session
+    def __init__(self, add: Callable[[str], None]) -> None:
+        """``add`` gives a script to the solver."""
+        self.add = add
         #: The Booleans to assume. A model of them all is optimal.
         self.wanted: dict[str, None] = {}
         self._fresh = (f"r{number}" for number in count())
@@ -38,7 +39,7 @@ class MaxRes:
         for name in others:
             spared, both = next(self._fresh), next(self._fresh)
             meanings = f"(=> {spared} (or {first} {name}))", f"(=> {both} (and {first} {name}))"
-            self.session.add(declared([spared, both]) + asserted(meanings))
+            self.add(declared([spared, both]) + asserted(meanings))
             self.wanted[spared], first = None, both
 
 
@@ -66,7 +67,7 @@ def _independent_groups(problem: TypedProblem) -> list[list[int]]:
 def _fewest(solver: SwitchedSolver, lines: list[int], seed: int) -> list[int]:
     """Repair the sentences that propagation blames, and add more until the rest fit too."""
     problem, session = solver.problem, solver.session
-    soft = MaxRes(session)
+    soft = MaxRes(session.add)
     blamed = suspects(problem, lines) if problem.is_boolean else []
     while True:
         soft.wanted.update(dict.fromkeys(solver.add(blamed or lines)))

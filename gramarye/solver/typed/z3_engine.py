@@ -98,7 +98,7 @@ class TypedZ3(PartwiseEngine):
         wishes = {f"right{x}": x for x in sorted(self.right_first.intersection(variables))}
         meanings = (f"(=> {name} {theory.all_of([(x, FORWARD)])})" for name, x in wishes.items())
         session.add(declared(wishes) + asserted(meanings))
-        if not session.check_nearest([], dict.fromkeys(wishes, 1)):
+        if not session.grant(dict.fromkeys(wishes, 1)):
             return None
         return theory.read(session.model(), variables)
 

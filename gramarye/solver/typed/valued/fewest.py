@@ -51,26 +51,32 @@ class EntrySolver:
         self.problem = problem
         self.minimise = minimise
         self.theory = theory_of(problem)
-        self.session = Session(self.theory.logic, seed, self.theory.declare([]))
-        self.soft = MaxRes(self.session)
+        self.seed = seed
+        self.session = Session(self.theory.logic, seed)
+        self._script: list[str] = []
+        self._add(self.theory.declare([]))
+        self.soft = MaxRes(self._add)
         self.tokens: dict[Token, _Slots] = {}
         #: The variables of each word of the positive examples, by their numbers.
         self.words: dict[int, dict[int, range]] = {}
         self.negatives: list[Example] = []
         self._owners: dict[str, Token] = {}
-        self._wishes: dict[tuple[range, Values], str] = {}
         self._free = problem.variables.end
         self._declared = self._free
         self._names: list[str] = []
         self._formulas: list[str] = []
         assumed = [token for token in problem.entries if token in problem.variables.assumed_tokens]
         own = (variable for token in assumed for variable in problem.entries[token])
-        self.session.add(declared(map(self.theory.term, own), self.theory.sort))
+        self._add(declared(map(self.theory.term, own), self.theory.sort))
         self._require(demand([pair]) for pair in problem.variables.assumed if max(pair) < 0)
         for token in assumed:
             self._open(token, [problem.entries[token]])
 
     # Building the formula.
+
+    def _add(self, script: str) -> None:
+        self._script.append(script)
+        self.session.add(script)
 
     def _variables(self, token: Token) -> range:
         start, self._free = self._free, self._free + self.problem.pretreatment.size(token[1])
@@ -86,7 +92,7 @@ class EntrySolver:
     def _flush(self) -> None:
         variables = map(self.theory.term, range(self._declared, self._free))
         declarations = declared(variables, self.theory.sort) + declared(self._names)
-        self.session.add(declarations + asserted(self._formulas))
+        self._add(declarations + asserted(self._formulas))
         self._declared, self._names, self._formulas = self._free, [], []
 
     def add(self, examples: Mapping[int, Example], negatives: Sequence[Example] = ()) -> None:
@@ -184,28 +190,24 @@ class EntrySolver:
             self._grow(core)
         return True
 
-    def nearest(self, wishes: Mapping[tuple[int, int], tuple[Values, float]]) -> None:
-        """Move to a model in which many words have the category that is wished for them.
+    def nearest(self, wishes: Mapping[tuple[int, int], tuple[Values, float]]) -> dict[int, int]:
+        """After :meth:`solve`: a model in which many words have the category wished for them.
 
-        A word is an example's number and a position. Of each core, the weakest wish is given up.
+        A word is an example's number and a position. A variable that the model lacks is free.
         """
-        strengths: dict[str, float] = {}
+        strengths, meanings = {}, []
         for (number, at), (values, strength) in wishes.items():
-            key = self.words[number][at], values
-            if key not in self._wishes:
-                self._wishes[key] = name = f"wish{len(self._wishes)}"
-                self._names.append(name)
-                self._formulas.append(f"(=> {name} {self.theory.all_of(zip(*key, strict=True))})")
-            strengths[self._wishes[key]] = strength
-        self._flush()
-        self.session.check_nearest(list(self.soft.wanted), strengths)
-
-    def model(self) -> dict[int, int]:
-        """The value of each variable in the last model. One that it leaves out is free."""
+            strengths[name := f"wish{number}.{at}"] = strength
+            equations = zip(self.words[number][at], values, strict=True)
+            meanings.append(f"(=> {name} {self.theory.all_of(equations)})")
+        # A solver of its own, since what is granted now may not be possible with more examples.
+        script = [*self._script, declared(strengths), asserted([*self.soft.wanted, *meanings])]
+        session = Session(self.theory.logic, self.seed, "".join(script))
+        session.grant(strengths)
         problem = self.problem
         assumed = [x for token in problem.variables.assumed_tokens for x in problem.entries[token]]
         variables = [*sorted(assumed), *range(problem.variables.end, self._free)]
-        return self.theory.read(self.session.model(), variables)
+        return self.theory.read(session.model(), variables)
 
 
 def _distinct(uses: Iterable[tuple[range, _Partial]]) -> list[range]:

@@ -10,7 +10,8 @@ import math
 from collections.abc import Callable, Collection, Iterable
 from itertools import chain, islice
 
-from gramarye.base.progress import task
+from gramarye.base.graphs import reachable
+from gramarye.base.progress import track
 from gramarye.encodings.smtlib import asserted
 from gramarye.encodings.typed.equations import Values
 from gramarye.encodings.typed.forest import variables_of
@@ -30,6 +31,7 @@ from gramarye.solver.z3_session import Session
 _WITNESSES = 3
 #: The most passes of local search over the entries.
 _PASSES = 3
+#: About how many examples or constraints go to one solver, where they are independent.
 _BATCH = 2000
 
 
@@ -82,24 +84,60 @@ class LexiconSearch:
             self.refuted = [unlisted[0].line]
             return False
         self._restart()
-        numbers, negatives = self._disputed(minimise), self._derived(self.negatives)
-        if not (numbers or negatives or self.problem.variables.assumed):
+        disputed, negatives = self._disputed(minimise), self._derived(self.negatives)
+        if not (disputed or negatives or self.problem.variables.assumed):
             return True
-        solver = EntrySolver(self.problem, self.seed, minimise)
-        with task("Minimising the lexicon" if minimise else "Solving"):
-            while True:
-                numbers += self._witnesses(t for each in negatives for _, t in each.tokens)
-                new = [number for number in dict.fromkeys(numbers) if number not in solver.words]
-                solver.add({number: self.draft.examples[number] for number in new}, negatives)
-                if not solver.solve():
-                    self.refuted = self._lines(solver)
-                    return False
-                solver.nearest(self._wishes(solver))
-                numbers, negatives = self._adopt(solver), self._derived(self.negatives)
-                if not (numbers or negatives):
-                    break
+        for group in track(self._groups(), "Minimising the lexicon" if minimise else "Solving"):
+            numbers = list(filter(set(group).__contains__, disputed))
+            if not self._correct(group, numbers, negatives, minimise):
+                return False
         self._polish_solution()
         return True
+
+    def _groups(self) -> list[list[int]]:
+        """The examples in groups that share no token: Z3's time grows faster than its problem.
+
+        Negative examples and assumptions tie everything together.
+        """
+        draft, groups = self.draft, [list[int]()]
+        if self.negatives or self.problem.variables.assumed:
+            return [list(range(len(draft.examples)))]
+        unseen: dict[Token, list[int]] = {}
+        for number, example in enumerate(draft.examples):
+            for _, token in example.tokens:
+                unseen.setdefault(token, []).append(number)
+
+        def neighbours(number: int) -> Iterable[int]:
+            return (n for _, token in draft.examples[number].tokens for n in unseen.pop(token, ()))
+
+        taken: set[int] = set()
+        for number in range(len(draft.examples)):
+            if number not in taken:
+                if len(groups[-1]) >= _BATCH:
+                    groups.append([])
+                groups[-1] += (part := reachable([number], neighbours))
+                taken.update(part)
+        return list(map(sorted, groups))
+
+    def _correct(
+        self, group: list[int], numbers: list[int], negatives: list[Example], minimise: bool
+    ) -> bool:
+        """Give Z3 ever more of a group's examples, until its categories fit the others too."""
+        solver = EntrySolver(self.problem, self.seed, minimise)
+        while True:
+            numbers += self._witnesses(t for each in negatives for _, t in each.tokens)
+            new = [number for number in dict.fromkeys(numbers) if number not in solver.words]
+            solver.add({number: self.draft.examples[number] for number in new}, negatives)
+            if not solver.solve():
+                self.refuted = self._lines(solver)
+                return False
+            model = solver.nearest(self._wishes(solver))
+            for number in group:
+                if self.draft.readings[number] is not self.first[number]:
+                    self.draft.put(number, self.first[number])
+            numbers, negatives = self._adopt(solver, model), self._derived(self.negatives)
+            if not (numbers or negatives):
+                return True
 
     def take(self, categories: Categories) -> None:
         """Make the draft another solver's solution, and improve that."""
@@ -153,10 +191,9 @@ class LexiconSearch:
             for at, token in self.draft.examples[number].tokens
         }
 
-    def _adopt(self, solver: EntrySolver) -> list[int]:
+    def _adopt(self, solver: EntrySolver, model: dict[int, int]) -> list[int]:
         """Give Z3's categories to its tokens, and return examples that then have no reading."""
-        self._restart()
-        draft, model = self.draft, solver.model()
+        draft = self.draft
         kept: dict[Token, dict[Values, None]] = {
             token: dict.fromkeys(self._known.get(token, ())) for token in solver.tokens
         }
@@ -175,7 +212,7 @@ class LexiconSearch:
     def _mend(self, lost: list[Entry]) -> list[int]:
         """Read anew, with no extra entry, the examples that used these. Return some that fail."""
         draft = self.draft
-        groups = [list(draft.users[token][category]) for token, category in lost]
+        groups = [sorted(draft.users[token][category]) for token, category in lost]
         numbers = sorted(set(chain.from_iterable(groups)))
         for number in numbers:
             draft.put(number, None)
