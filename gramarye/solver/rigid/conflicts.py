@@ -26,7 +26,8 @@ def conflict(search: CoreSearch, fits: Callable[[list[int]], bool]) -> list[int]
         return not fits(lines)
 
     try:
-        _drop_rare_words(search)
+        if not has_negatives or not search.refuted_by_search:
+            _drop_rare_words(search)
     except Unknown as unknown:
         unknown.partial = UnminimisedConflict(sorted(_supported(search)))
         raise

@@ -6,17 +6,21 @@ This is counterexample-guided synthesis (Solar-Lezama and others 2006):
 2. Greedy extension takes in the other examples. The first that it cannot joins the core.
 
 Failing among a few subcategories proves nothing, so the complete encoding has a turn too, and both
-budgets grow. Only the complete encoding proves that there is no grammar.
+budgets grow. Only the complete encoding proves that there is no grammar. Where both are slow,
+a depth-first search around one hard sentence takes turns with them.
 """
 
+import sys
 from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
 
+from gramarye.base.budget import within_budget
 from gramarye.base.errors import Unknown
 from gramarye.base.progress import task, track
 from gramarye.encodings.rigid.problem import RigidProblem
 from gramarye.encodings.rigid.sorts import Bounded, Datatypes
+from gramarye.grammar.category import subcategories
 from gramarye.grammar.sentence import Sentence
 from gramarye.grammar.terms import TermList
 from gramarye.solver.answers import PartialGrammar
@@ -27,10 +31,16 @@ from gramarye.solver.rigid.greedy_extension import (
     fits_anything,
     trivial_grammar,
 )
+from gramarye.solver.rigid.neighbourhood import Neighbourhood
 
 _FIRST_CONFLICTS = 2000
 #: With more rows than this to choose, the bounded encoding is the slower of the two.
 _MOST_ROWS = 24
+#: The steps of depth-first search that take about as long as a turn of Z3, for each conflict.
+_STEPS_A_CONFLICT = 300
+_FIRST_TURN = 2_000_000
+#: How many sentences are tried as the hard one, and the steps for each.
+_SUSPECTS, _SUSPECT_STEPS = 6, 500_000
 _WITNESSES = 50
 _WITNESS_WORDS = 7
 
@@ -38,9 +48,16 @@ _WITNESS_WORDS = 7
 class CoreSearch:
     """A search that can go on: with more examples, or with hypotheses to avoid."""
 
-    def __init__(self, problem: RigidProblem, seed: int) -> None:
+    def __init__(self, problem: RigidProblem, seed: int, trusts_search: bool = False) -> None:
+        """With ``trusts_search``, a depth-first search that finds nothing counts as a proof."""
         self.problem = problem
         self.seed = seed
+        self._trusts_search = trusts_search
+        self._around: Neighbourhood | None = None
+        #: The steps that the search around a hard sentence has earned, and those of its next turn.
+        self._credit, self._next_turn = 0, _FIRST_TURN
+        #: Whether the proof that there is no grammar came from that search, and not from Z3.
+        self.refuted_by_search = False
         self.sentences = {sentence.line: sentence for sentence in problem.sentences}
         self.core = Core()
         #: Where there is no grammar, lines that have none among themselves.
@@ -148,17 +165,59 @@ class CoreSearch:
                     return bounded.grammar(self._cache)
                 if fits_table is False:
                     lines = bounded.refuted_lines()
+                elif self._gave_up() and (answer := self._search_around()):
+                    return answer[0]
             fits = self._complete.check(self._on(lines), self._conflicts)
             if fits is None:
                 fits = self._complete.check(
                     self._on(self.with_witnesses(lines)), 2 * self._conflicts
                 )
+            if fits is None and self._gave_up() and (answer := self._search_around()):
+                return answer[0]
             if fits is False:
                 self.refuted = self._complete.refuted_lines()
                 return None
             if fits and fits_table is None and not limit:
                 return self._complete.grammar(self._cache)
             self._widen(fits_table)
+
+    def _gave_up(self) -> bool:
+        """Note that Z3 ran out of conflicts, and say whether the other search has earned a turn."""
+        self._credit += _STEPS_A_CONFLICT * self._conflicts
+        has_turn = self._credit >= self._next_turn
+        return has_turn and not self.core.avoided and not self.problem.setting.max_categories
+
+    def _search_around(self) -> list[GroundGrammar | None]:
+        """The answer of a search around the hard sentence, if it has one within its turn."""
+        problem, steps = self.problem, self._next_turn
+        self._credit, self._next_turn = 0, 2 * steps
+        if self._around is None and (hard := self._hard_sentence()):
+            self._around = Neighbourhood(problem, hard)
+        if (around := self._around) is None or around.refuted:
+            return []
+        if (answer := within_budget(steps, lambda: [around.find()])) is None:
+            return []
+        if found := answer[0]:
+            grammar = GroundGrammar.of(problem, found)
+            grammar.pool = subcategories(filter(None, grammar.categories))
+            grammar.frozen = set(problem.given_slots())
+            return [grammar]
+        if not self._trusts_search:
+            return []
+        self.refuted, self.refuted_by_search = around.refuted, True
+        return [None]
+
+    def _hard_sentence(self) -> Sentence | None:
+        """A sentence of the core without which a grammar is soon found, or else its longest."""
+        positives = [s for s in self.core.sentences.values() if not s.negative]
+        suspects = sorted(positives, key=lambda sentence: -len(sentence.words))[:_SUSPECTS]
+        for suspect in suspects:
+            others = self.problem.only([line for line in self.sentences if line != suspect.line])
+            search = CoreSearch(others, self.seed)
+            search._next_turn = sys.maxsize
+            if within_budget(_SUSPECT_STEPS + 200 * len(self.sentences), search.find):
+                return suspect
+        return next(iter(suspects), None)
 
     def _widen(self, fits_table: bool | None) -> None:
         """Allow more conflicts if the table's check gave up, and more rows if there may be more."""
@@ -185,6 +244,11 @@ class CoreSearch:
 
     def refute(self, lines: list[int]) -> bool | None:
         """After a proof, whether these lines have one too; None if that is not soon seen."""
+        if self.refuted_by_search and (around := self._around):
+            found = within_budget(self._next_turn // 2, lambda: [around.fit(self._on(lines))])
+            if found and not found[0]:
+                self.refuted = around.refuted
+            return None if found is None else not found[0]
         try:
             fits = self._complete.check(self._on(lines), 2 * self._conflicts)
         except Unknown:

@@ -6,6 +6,7 @@ have other parses too, but those only give instances, so they wait until the bra
 From a dead end it jumps back to the last choice that had a part in it (Prosser 1993).
 """
 
+from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -61,15 +62,25 @@ class DepthFirstSearch:
     def __init__(self, problem: RigidProblem, memory: Successors | None = None) -> None:
         self.problem = problem
         self.memory = memory or Successors(problem)
-        self._focus: Collection[str] = ()
+        self._start = problem.start
+        #: For each line, how often the search has had to branch or turn back at it.
+        self.branchings: Counter[int] = Counter()
         self._random: Random | None = None
         #: For the categories of a sentence that adds no constraint: whether they derive it.
         self._derived: dict[Hashable, bool] = {}
 
     def reordered(self, focus: Collection[str], random: Random) -> "DepthFirstSearch":
         """A search that takes these words early, and tries parses in a partly random order."""
+        problem = self.problem
+        order = growing_order(problem.positives, problem.initial.known, focus)
+        other = self.over(order, problem.start)
+        other._random = random
+        return other
+
+    def over(self, sentences: Iterable[Sentence], start: TermList | None) -> "DepthFirstSearch":
+        """A search for the instances of a hypothesis that derive these sentences, in this order."""
         other = DepthFirstSearch(self.problem, self.memory)
-        other._focus, other._random = focus, random
+        other.order, other._start = list(map(self.memory.constraint, sentences)), start
         return other
 
     def depth_after(self, word: str) -> int:
@@ -85,7 +96,7 @@ class DepthFirstSearch:
     def order(self) -> list[Constraint]:
         """The positive examples, in the order of the search."""
         problem = self.problem
-        sentences = growing_order(problem.positives, problem.initial.known, self._focus)
+        sentences = growing_order(problem.positives, problem.initial.known)
         return list(map(self.memory.constraint, sentences))
 
     @cached_property
@@ -100,11 +111,11 @@ class DepthFirstSearch:
         With a grammar as ``guide``, the first branch follows its parses, and so meets no dead end.
         """
         used("depth-first search")
-        if self.problem.start is None:
+        if self._start is None:
             return
         size = len(self.order)
         finished: dict[Hashable, Blame] = {}
-        stack = [_Node(0, self.problem.start, None, iter([self.problem.start]))]
+        stack = [_Node(0, self._start, None, iter([self._start]))]
         while stack:
             node = stack[-1]
             if (child := next(node.children, None)) is None:
@@ -141,6 +152,7 @@ class DepthFirstSearch:
         else:
             constraint = self.order[end - 1]
             node.blame = frozenset(constraint.slots)
+            self.branchings[constraint.sentence.line] += 1
             if guide and (parse := guide.parse(constraint.sentence)):
                 yield end, filter(None, [self.problem.extended(hypothesis, [parse])])
             yield end, self.memory.proper(hypothesis, constraint, outcomes.pop(), self._random)
@@ -166,6 +178,7 @@ class DepthFirstSearch:
         """A negative example that the terms of a hypothesis derive."""
         for negative in self._negatives:
             if self.memory.outcome(terms, negative).derived:
+                self.branchings[negative.sentence.line] += 1
                 return negative
         return None
 

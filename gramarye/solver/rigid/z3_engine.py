@@ -39,7 +39,7 @@ class RigidZ3(RigidEngine):
     def __init__(self, problem: RigidProblem, seed: int = 0, earlier: Self | None = None) -> None:
         super().__init__(problem, seed)
         self.is_small = count_applications(problem) <= SMALL
-        self._search = CoreSearch(problem, seed)
+        self._search = CoreSearch(problem, seed, self.trusts_search)
         #: Hypotheses that the search for candidates has met, which differ in many words.
         self._met: list[TermList] = []
         if earlier:
