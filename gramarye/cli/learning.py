@@ -13,7 +13,7 @@ from gramarye.cli.options import (
     Learning,
     NotationOption,
 )
-from gramarye.cli.terminal import emit, emit_json, tell
+from gramarye.cli.terminal import emit, emit_json, tell, with_flags
 from gramarye.encodings.setting import ANY_K
 from gramarye.solver.explanation import diagnose
 from gramarye.solver.method import Method, watch
@@ -92,7 +92,12 @@ def learn(
 def _report_none(space: Space, common: Common, method: Method) -> int:
     why = diagnose(space)
     if common.json:
-        none = {"status": "none", "conflict": why.lines, "cause": why.cause, "minimal": why.minimal}
+        none = {
+            "status": "none",
+            "conflict": why.lines,
+            "cause": with_flags(why.cause),
+            "minimal": why.minimal,
+        }
         emit_json({**none, **reports.method_json(method, space)})
         return NONE
     emit("\n".join([reports.conflict(space, why), *reports.methods({"proof": method}, space)]))

@@ -74,7 +74,7 @@ def _quoted_lines(space: Space, lines: list[int]) -> list[str]:
 
 def conflict(space: Space, found: Conflict) -> str:
     """Why there is no grammar, and the sentences at fault."""
-    lines = [f"No grammar exists: {found.cause}.", *_quoted_lines(space, found.lines)]
+    lines = [f"No grammar exists: {with_flags(found.cause)}.", *_quoted_lines(space, found.lines)]
     if not found.minimal:
         lines.append(
             "Fewer of these sentences may conflict too: the search for them was cut short."

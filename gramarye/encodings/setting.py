@@ -35,7 +35,7 @@ class Setting:
         require("max_categories", self.max_categories, 1)
         if self.extend and not self.known:
             raise InputError("`extend` lets known words gain categories, so it needs `known`")
-        if self.max_categories and (self.extend or self.categories is not None):
+        if self.max_categories and self.is_for_completion:
             raise InputError("`max_categories` does not go with `extend` or `categories`")
         for word, category in self.known or ():
             if not self.allows(category):
@@ -44,6 +44,18 @@ class Setting:
                     f"{self.direction}-only as `direction` asks",
                     source=self.known.source if self.known else None,
                 )
+
+    @property
+    def is_for_completion(self) -> bool:
+        """Whether it has an option that the encodings of a plain corpus cannot state."""
+        return self.extend or self.categories is not None
+
+    def require_encodable(self) -> None:
+        """Refuse a question about all of a plain corpus's hypotheses, under such an option."""
+        if self.is_for_completion:
+            raise InputError(
+                "for plain input, `extend` and `categories` serve only to find one grammar"
+            )
 
     def allows(self, category: Category) -> bool:
         """Whether a category keeps to the direction."""

@@ -2,9 +2,10 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import count, islice, product
 from math import prod
+from typing import Any, TypeVar
 
 from gramarye.base import limits
 from gramarye.base.budget import spend
@@ -15,6 +16,8 @@ from gramarye.grammar.category import Category, S
 from gramarye.grammar.classes import longest_sentence
 from gramarye.grammar.lexicon import Lexicon, LexiconLike
 from gramarye.grammar.sentence import Sentence, Token, check_length
+
+Number = TypeVar("Number", int, float)
 
 _USUAL_LENGTH = 10
 _MISSES = 100
@@ -55,7 +58,12 @@ def generate(
 
 def derivations_by_length(lexicon: Lexicon, max_length: int) -> list[int]:
     """How many derivations the sentences of each length from 0 have in all."""
-    cells: list[dict[Category, int]] = [{}, Counter(category for _, category in lexicon)]
+    return totals_by_length(Counter(category for _, category in lexicon), max_length)
+
+
+def totals_by_length(words: Mapping[Category, Number], max_length: int) -> list[Number]:
+    """The same, given how many words have each category, or how much they weigh together."""
+    cells: list[dict[Category, Any]] = [{}, dict(words)]
     while len(cells) <= max_length:
         chart.extend_lengths(cells, chart.COUNTING)
     return [cell.get(S, 0) for cell in cells[: max_length + 1]]

@@ -68,7 +68,7 @@ def least_repair(
                 if fits(without(out - {line})):
                     out.remove(line)
             best = min(best, list(out), key=len)
-            guess = _least_hitting_set(conflicts, len(guess))
+            guess = least_hitting_set(conflicts, len(guess))
     return sorted(best)
 
 
@@ -79,14 +79,15 @@ def breakable(conflict: list[T]) -> list[T]:
     return conflict
 
 
-def _least_hitting_set(sets: list[list[int]], at_least: int) -> list[int]:
+def least_hitting_set(sets: list[list[T]], at_least: int) -> list[T]:
+    """The fewest members that meet every set. Later members of a set are tried first."""
     size = at_least
     while (found := run(_hitting_set(sets, size))) is None:
         size += 1
     return found
 
 
-def _hitting_set(sets: list[list[int]], size: int) -> Recursion[list[int] | None]:
+def _hitting_set(sets: list[list[T]], size: int) -> Recursion[list[T] | None]:
     spend(1 + len(sets))
     if not sets:
         return []

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from gramarye.automata import Pair, unparse
 from gramarye.base.errors import choose
@@ -41,7 +42,7 @@ class Hypothesis(ABC):
         """A string of :attr:`language`'s words, as an example."""
         return sentence_of(labels, self.language is not self.lexicon)
 
-    def grammar(self) -> list[dict[str, str]]:
+    def grammar(self) -> list[dict[str, Any]]:
         """The entries as plain data: ``word``, ``category`` and, for typed input, ``type``."""
         return [{"word": word, "category": str(category)} for word, category in self.lexicon]
 

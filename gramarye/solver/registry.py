@@ -12,6 +12,10 @@ ENGINES = {
         "csp": "gramarye.solver.rigid.csp_engine:RigidCsp",
         "reference": "gramarye.solver.rigid.reference_engine:RigidReference",
     },
+    "completion": {
+        "auto": "gramarye.solver.completion.engine:CompletingAuto",
+        "z3": "gramarye.solver.completion.engine:CompletingZ3",
+    },
     "typed": {
         "auto": "gramarye.solver.typed.auto_engine:TypedAuto",
         "z3": "gramarye.solver.typed.z3_engine:TypedZ3",

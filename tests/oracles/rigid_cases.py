@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 import gramarye
 from tests.oracles import checks
 from tests.oracles.checks import directions, rarely
-from tests.oracles.rigid import RigidOracle
-from tests.oracles.sentences import Example, corpus_of, words_of
-from tests.oracles.terms import SLASHES, written
+from tests.oracles.rigid import RigidOracle, canonical, subsumes
+from tests.oracles.sentences import Example, corpus_of, derives, words_of
+from tests.oracles.terms import SLASHES, read_lexicon, written
 
 letters = st.sampled_from("abc")
 strings = st.sampled_from([1, 2, 2, 3, 3, 4]).flatmap(
@@ -112,3 +112,11 @@ def arguments(oracle):
 def learn(oracle, **options):
     """gramarye's space for the oracle's corpus and options."""
     return gramarye.learn(**arguments(oracle) | options, timeout=checks.TIMEOUT)
+
+
+def check_instance(lexicon, oracle):
+    """A lexicon must be an instance of a hypothesis, and be right on every example."""
+    own = read_lexicon(lexicon)
+    assert any(subsumes(hypothesis, canonical(own)) for hypothesis in oracle.hypotheses)
+    assert all(derives(own, sentence) for sentence in oracle.positives)
+    assert oracle.rejects_the_negatives(own)

@@ -25,6 +25,9 @@ QUESTIONS = {
 
 
 def engine_of(learner, name, sentences):
+    if learner == "completion":
+        known = {"John": "NP", "runs": r"NP\S", "often": r"(NP\S)/(NP\S)"}
+        return gramarye.learn(sentences, known=known, engine=name).engine
     return gramarye.learn(typed(*sentences), class_=learner, engine=name).engine
 
 
@@ -48,7 +51,12 @@ def test_a_question_that_was_cut_short_can_be_asked_again(learner, name, corpus,
 
 def test_the_hypothesis_is_one_of_those_listed(learner, name):
     engine = engine_of(learner, name, FITTING)
-    assert engine.hypothesis() in list(engine.hypotheses(False))
+    if learner == "completion":  # Its hypothesis is an instance, with known categories.
+        assert all(
+            engine.hypothesis().lexicon.accepts(s.lstrip("*")) != ("*" in s) for s in FITTING
+        )
+    else:
+        assert engine.hypothesis() in list(engine.hypotheses(False))
     assert engine_of(learner, name, CLASHING).hypothesis() is None
 
 

@@ -31,7 +31,8 @@ class InitialAssignment:
         for word, occurrences in uses.items():
             spare = [UNUSED] * (min(setting.k, occurrences) - 1)
             self.terms[word] = self.known.get(word) or [next(names), *spare]
-        self.terms.update(self.known)
+        for word, terms in self.known.items():
+            self.terms[word] = terms + [UNUSED] * (uses[word] if setting.extend else 0)
         #: The word that each variable belongs to.
         self.owners: dict[Term, str] = {}
         for word, terms in self.terms.items():

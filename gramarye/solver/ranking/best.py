@@ -1,9 +1,13 @@
-"""The hypothesis with the smallest language, as the paper asks at the end of section 3.1."""
+"""The most plausible hypothesis: searches offer solutions, and one contest measures them all.
+
+The measure is :mod:`.likelihood`. A space that is small enough to hold is instead settled by the
+size of each language, as the paper asks at the end of section 3.1.
+"""
 
 import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, Literal, TypeVar
 
 from gramarye.base.budget import MILLION, spend, step_limit
@@ -14,7 +18,7 @@ from gramarye.encodings.problem import Problem
 from gramarye.grammar.language import count_sentences, derivations_by_length
 from gramarye.solver.hypothesis import Hypothesis
 from gramarye.solver.ranking.inclusion import LENGTH
-from gramarye.solver.ranking.likelihood import cost, lengths_of
+from gramarye.solver.ranking.likelihood import Uses, cost, lengths_of, weighted_cost
 
 T = TypeVar("T")
 
@@ -61,10 +65,16 @@ class Contest(Generic[T]):
         self.best = Best(make(first), False, "likelihood", math.inf, length)
         self.offer(first)
 
-    def offer(self, solution: T) -> bool:
-        """Whether a solution is the most likely so far."""
+    def offer(self, solution: T, uses: Uses | None = None) -> bool:
+        """Whether a solution is the most likely so far.
+
+        With ``uses``, those of its entries in the examples that are measured, its weights count.
+        """
         hypothesis = self.make(solution)
-        value = cost(hypothesis.language, self.lengths)
+        if uses is None:
+            value = cost(hypothesis.language, self.lengths)
+        else:
+            value = weighted_cost(hypothesis.language, self.lengths, uses)
         if value >= self.best.value - 1e-9:
             return False
         self.winner = solution
@@ -85,6 +95,16 @@ class Contest(Generic[T]):
             return
         sentences, _ = size(self.winner)
         self.best = Best(self.make(self.winner), True, "count", sentences, self.max_length)
+
+    def try_to_prove(self, solutions: Iterable[T]) -> None:
+        """Keep the likeliest, and call it optimal if none of these has a smaller language."""
+        winner, likeliest = self.winner, self.best
+        self.settle([winner, *solutions])
+        smallest = self.best
+        self.winner, self.best = winner, likeliest
+        language = likeliest.hypothesis.language
+        if smallest.optimal and count_sentences(language, self.max_length) == smallest.value:
+            self.best = replace(smallest, hypothesis=likeliest.hypothesis)
 
     def is_decided(self) -> bool:
         """Whether the best is proved so. Nothing is smaller than the examples alone."""

@@ -9,6 +9,7 @@ from typing import Self
 from gramarye.base.errors import Unknown
 from gramarye.encodings.rigid.problem import RigidProblem
 from gramarye.grammar.terms import TermList
+from gramarye.solver.completion.answers import Completed
 from gramarye.solver.engine import Engine, check_held, most_general_of, tally
 from gramarye.solver.hypothesis import Hypothesis
 from gramarye.solver.method import remembered, used
@@ -108,6 +109,10 @@ class RigidEngine(Engine):
     def find_candidates(self, table: Candidates) -> None:
         """In a consistent problem: fill in the categories that each word may have."""
         table.add_all(self.solutions(False))
+
+    def plausible(self) -> Completed | None:
+        """A completion of the known words, if this engine makes them and soon finds one."""
+        return None
 
     def confirm(self, suggestion: TermList) -> None:
         """Check in this engine's own way a hypothesis that another search has found."""

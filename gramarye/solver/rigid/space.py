@@ -8,10 +8,10 @@ from itertools import count
 from typing import Self
 
 from gramarye.base import limits
-from gramarye.base.errors import choose, require
+from gramarye.base.errors import InputError, choose, require
 from gramarye.encodings.rigid import export
 from gramarye.encodings.rigid.problem import RigidProblem
-from gramarye.encodings.setting import Setting
+from gramarye.encodings.setting import ANY_K, Setting
 from gramarye.grammar.corpus import Corpus
 from gramarye.grammar.lexicon import Lexicon
 from gramarye.grammar.terms import variable
@@ -23,7 +23,7 @@ from gramarye.solver.method import watch
 from gramarye.solver.ranking.best import Best
 from gramarye.solver.ranking.best_rigid import best_rigid
 from gramarye.solver.ranking.inclusion import LENGTH
-from gramarye.solver.registry import engine_class
+from gramarye.solver.registry import ENGINES, engine_class
 from gramarye.solver.rigid import estimation
 from gramarye.solver.rigid.core_search import CoreSearch
 from gramarye.solver.rigid.engine import RigidEngine
@@ -34,6 +34,8 @@ from gramarye.solver.z3_session import bit_blast
 
 #: The steps that a summary gives to each of its questions.
 _SUMMARY_STEPS = 250_000
+#: The steps for seeing whether known words could gain categories that resolve a conflict.
+_EXTENSION_STEPS = 3_000_000
 #: The subcategories beyond the known ones in the DIMACS export of a corpus with no grammar.
 _SPARE_ROWS = 7
 
@@ -56,7 +58,7 @@ class RigidSpace(Space):
         self.problem = RigidProblem.of(self.corpus, setting)
         if self.dropped:
             self.problem = self.problem.only([sentence.line for sentence in self.sentences])
-        make = engine_class("rigid", search.engine)
+        make = engine_class(_learner(setting, search.engine), search.engine)
         self.engine = make(self.problem, search.seed, earlier and earlier.engine)
 
     @timed
@@ -91,6 +93,7 @@ class RigidSpace(Space):
     @timed
     def estimate(self, *, most_general: bool = False, steps: int = ESTIMATE_STEPS) -> Estimate:
         require("steps", steps, 1)
+        self.setting.require_encodable()
         return estimation.estimate(self.engine, most_general, steps)
 
     @timed
@@ -121,16 +124,28 @@ class RigidSpace(Space):
 
     def cause(self, conflict: list[int]) -> str:
         setting = self.setting
-        kind = "rigid" if setting.k == 1 else f"{setting.k}-valued"
+        kind = {1: "rigid", ANY_K: "categorial"}.get(setting.k, f"{setting.k}-valued")
         kind += f", {setting.direction}-only" if setting.direction else ""
         given = " with what is known or assumed" if setting.known or setting.assume else ""
         against = [s.line for s in self.problem.negatives if s.line in conflict]
+        given += " and with the listed categories" if setting.categories is not None else ""
+        cure = "; `extend` would resolve this" if self._extension_resolves(conflict) else ""
         if not against:
-            return f"no {kind} grammar{given} derives {lines_text(conflict)}"
+            return f"no {kind} grammar{given} derives {lines_text(conflict)}{cure}"
         others = [line for line in conflict if line not in against]
         basis = f" that derives {lines_text(others)}" if others else ""
         where = lines_text(against)
-        return f"every {kind} grammar{given}{basis} derives a negative example, on {where}"
+        return f"every {kind} grammar{given}{basis} derives a negative example, on {where}{cure}"
+
+    def _extension_resolves(self, conflict: list[int]) -> bool:
+        """Whether these lines would have a grammar if known words could gain categories."""
+        setting = self.setting
+        if not setting.known or setting.extend:
+            return False
+        extending = replace(setting, extend=True, max_categories=None)
+        problem = RigidProblem.of(self.corpus, extending).only(conflict)
+        engine = engine_class("completion", "auto")(problem, self.search.seed)
+        return bool(explanation.optional(_EXTENSION_STEPS, engine.is_consistent))
 
     @timed
     def explain(self, *, repair: bool = False, max_length: int = LENGTH) -> Explanation:
@@ -151,6 +166,7 @@ class RigidSpace(Space):
     @timed
     def export(self, to: Format) -> str:
         choose("to", to, "smtlib", "dimacs", "latex")
+        self.setting.require_encodable()
         if to == "dimacs":
             size = self.setting.max_categories or self._enough_subcategories()
             return export.to_dimacs(self.problem, size, bit_blast)
@@ -161,3 +177,12 @@ class RigidSpace(Space):
         if grammar := CoreSearch(self.problem, self.search.seed).find():
             return len(grammar.lexicon().subcategories())
         return len((self.setting.known or Lexicon([])).subcategories()) + _SPARE_ROWS
+
+
+def _learner(setting: Setting, engine: str) -> str:
+    """Known words are completed from, by the engines that can do so."""
+    can_complete = engine in ENGINES["completion"]
+    if setting.is_for_completion and not can_complete:
+        raise InputError("`extend` and `categories` need `engine` auto or z3 for plain input")
+    has_seed = setting.known or setting.is_for_completion
+    return "completion" if has_seed and can_complete and not setting.max_categories else "rigid"

@@ -13,6 +13,7 @@ from tests.oracles.checks import mostly, once_each, scaled, seeds
 from tests.oracles.rigid import RigidOracle, canonical, subcategories, subsumes
 from tests.oracles.rigid_cases import (
     cases,
+    check_instance,
     crowded_cases,
     equation_text,
     equations,
@@ -65,6 +66,9 @@ def check_counts(space, oracle):
 
 def check_member(hypothesis, oracle):
     own = spelled(hypothesis)
+    if oracle.known:  # Known categories are preferred to variables.
+        check_instance(hypothesis.lexicon, oracle)
+        return
     assert own in oracle.hypotheses
     values = [each.values for each in oracle.solutions if canonical(each.lexicon) == own]
     assert values_under(hypothesis.substitution.items(), oracle) in values
