@@ -5,7 +5,7 @@ parse has it. On line 7, ``c7.0.2`` is the category of words 0 to 2, ``FA7.0.1.2
 forward application, and ``u7.0.1`` says that word 0 uses its second slot.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import combinations
 
 from gramarye.base import limits
@@ -32,6 +32,8 @@ def steps_of(sentence: Sentence, rules: Sequence[Rule]) -> list[Application]:
 
 
 Span = tuple[int, int]
+#: A constant for each slot.
+Values = Callable[[int], str]
 
 
 class Script:
@@ -46,6 +48,9 @@ class Script:
         self._constants = dict(sort.constants)
         self.slots: dict[int, str] = {}
         self._steps: dict[int, list[Application]] = {}
+        #: The Booleans that pick parses: each with its line, and an application or a word's slot.
+        self.switches: dict[str, tuple[int, Application | tuple[int, int]]] = {}
+        self._first_slots: dict[int, list[int]] = {}
         #: For each word, the formulas that say that its further slots have been used so far.
         self._used: dict[str, list[str]] = {}
         for slot in problem.given_slots():
@@ -90,7 +95,10 @@ class Script:
         line, whole_span = sentence.line, (0, len(sentence.words))
         steps = self._steps[line] = steps_of(sentence, self.problem.rules)
         spend(20 + 5 * len(steps))
-        self.write(declared([f"s{line}", *(step_name(line, step) for step in steps)]))
+        switches = {step_name(line, step): (line, step) for step in steps}
+        self.switches.update(switches)
+        self._first_slots[line] = [slots[0] for slots in self.problem.choices(sentence)]
+        self.write(declared([f"s{line}", *switches]))
         spans = [whole_span, *(s for _, i, k, j in steps for s in ((i, k), (k, j), (i, j)))]
         names = {(i, j): f"c{line}.{i}.{j}" for i, j in spans if j - i > 1}
         self.write(self.sort.declare(list(names.values())))
@@ -106,6 +114,7 @@ class Script:
         line = sentence.line
         cell = self._declared(f"c{line}.{at}.{at + 1}")
         picks = [f"u{line}.{at}.{number}" for number in range(len(slots))]
+        self.switches.update((p, (line, (at, s))) for p, s in zip(picks, slots, strict=True))
         self.write(declared(picks))
         pairs = zip(picks, map(self.slot, slots), strict=True)
         formulas = [f"(=> {pick} (= {cell} {slot}))" for pick, slot in pairs]
@@ -147,19 +156,23 @@ class Script:
             slots.append(chosen[0] if chosen else own[0])
         return Parse(tuple(slots), tuple(structure[::-1]))
 
-    def switches(self, sentence: Sentence, parse: Parse) -> list[str]:
-        """The Booleans that pick a parse."""
-        names = [step_name(sentence.line, step) for step in parse.structure]
-        for at, (own, slot) in enumerate(
-            zip(self.problem.choices(sentence), parse.slots, strict=True)
-        ):
-            if len(own) > 1:
-                names.append(f"u{sentence.line}.{at}.{slot - own[0]}")
-        return names
+    def parses(self, switches: Iterable[str]) -> list[Parse]:
+        """The parse of each sentence of an exact script, given the switches that are true."""
+        slots = {line: list(first) for line, first in self._first_slots.items()}
+        steps: dict[int, list[Application]] = {line: [] for line in slots}
+        for line, choice in map(self.switches.__getitem__, switches):
+            if isinstance(choice, Application):
+                steps[line].append(choice)
+            else:
+                slots[line][choice[0]] = choice[1]
+        return [
+            Parse(tuple(slots[line]), tuple(sorted(own, key=lambda step: step.end - step.start)))
+            for line, own in steps.items()
+        ]
 
-    def holds(self, parse: Parse) -> str:
-        """The formula that says that the slots' categories have this parse."""
-        reached = [self.slot(slot) for slot in parse.slots]
+    def holds(self, parse: Parse, values: Values | None = None) -> str:
+        """The formula that says that the slots' categories, or these values, have a parse."""
+        reached = list(map(values or self.slot, parse.slots))
         conditions = []
         for rule, start, split, _ in parse.structure:
             forward = rule == "FA"
@@ -190,11 +203,12 @@ class Script:
                 lets.append(f"(let (({names[node][0]} {disjunction(ways)})) ")
         return "".join(lets) + conjunction(names[root]) + ")" * len(lets)
 
-    def matches(self, pattern: TermList) -> str:
-        """The formula that says that the slots' categories are an instance of a pattern."""
+    def matches(self, pattern: TermList, values: Values | None = None) -> str:
+        """The formula that says that the slots' categories, or these values, match a pattern."""
+        values = values or self.slot
         seen = dict(self.sort.constants)
         conditions = []
-        agenda = [(term, self.slot(slot)) for slot, term in pattern.constrained().items()]
+        agenda = [(term, values(slot)) for slot, term in pattern.constrained().items()]
         for term, value_ in agenda:
             spend(5)
             if term in seen:

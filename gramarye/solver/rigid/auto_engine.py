@@ -1,7 +1,6 @@
 """The default engine for plain corpora: Z3 where a search needs it, and otherwise no solver."""
 
-from collections.abc import Generator, Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
 
 from gramarye.base.budget import within_budget
 from gramarye.grammar.terms import TermList
@@ -9,12 +8,10 @@ from gramarye.solver.method import remembered
 from gramarye.solver.rigid.depth_first import DepthFirstSearch
 from gramarye.solver.rigid.engine import RigidEngine
 from gramarye.solver.rigid.greedy_extension import GroundGrammar
-from gramarye.solver.rigid.z3_engine import RigidZ3
+from gramarye.solver.rigid.z3_engine import STALL_STEPS, RigidZ3, unless_stalled
 
-#: The steps that depth-first search may take for a hypothesis: on its own, and from a grammar.
-_TRIAL_STEPS, _STALL_STEPS = 600_000, 3_000_000
-#: Past so many hypotheses, Z3 would take longer to list them again than any stall is likely to.
-_WATCHED = 200
+#: The steps that depth-first search may take for a hypothesis, with no grammar to start from.
+_TRIAL_STEPS = 600_000
 _FEW_SENTENCES = 100
 
 
@@ -46,26 +43,15 @@ class RigidAuto(RigidZ3):
     def unifiers(self) -> Iterator[TermList]:
         """Search depth first, and turn to Z3 only where that stalls before it has found much."""
         search = DepthFirstSearch(self.problem)
-        if self.is_small and (yield from _unless_stalled(search.unifiers(), _TRIAL_STEPS)):
+        if self.is_small and (yield from unless_stalled(search.unifiers(), _TRIAL_STEPS)):
             return
         if (grammar := self.grammar()) is None:
             return
-        if not (yield from _unless_stalled(search.unifiers(grammar), _STALL_STEPS)):
-            yield from super().unifiers()
+        if not (yield from unless_stalled(search.unifiers(grammar), STALL_STEPS)):
+            yield from self.from_models(grammar)
 
     def unbounded_solutions(self, most_general: bool) -> Iterable[TermList]:
         # In a large rigid space few hypotheses are most general, and Z3 goes straight to those.
         if most_general and not self.problem.has_sets and not self.is_small:
             return super().unbounded_solutions(most_general)
         return RigidEngine.unbounded_solutions(self, most_general)
-
-
-def _unless_stalled(search: Iterator[TermList], steps: int) -> Generator[TermList, None, bool]:
-    """All that a search gives, and True; or False once one of its first takes too many steps."""
-    for _ in range(_WATCHED):
-        found = within_budget(steps, lambda: list(islice(search, 1)))
-        if not found:
-            return found is not None
-        yield from found
-    yield from search
-    return True

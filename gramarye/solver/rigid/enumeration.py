@@ -1,7 +1,7 @@
 """Listing plain hypotheses from Z3's models, with a blocking clause for each (McMillan 2002).
 
-Blocking clauses slow the next search, so after a while the space is cut in two on one Boolean, and
-each half is searched with its own clauses alone.
+One check gives a batch of models. Blocking clauses slow the next search, so after a while the
+space is cut in two on one Boolean, and each half is searched with its own clauses alone.
 """
 
 from collections import Counter
@@ -15,10 +15,11 @@ from gramarye.encodings.smtlib import asserted, conjunction
 from gramarye.grammar.terms import TermList
 from gramarye.solver.method import shown_to_z3
 from gramarye.solver.rigid.subsumption import most_general_over, parse_of
+from gramarye.solver.z3_models import Models
 from gramarye.solver.z3_session import Session
 
 #: The hypotheses that are blocked before a space is cut.
-_BLOCKED = 128
+_BLOCKED = 512
 
 
 class _Blocked(NamedTuple):
@@ -36,7 +37,10 @@ class ModelEnumerator:
         self.script = whole_corpus(problem, Datatypes(problem), exact=True)
         self.session = Session(self.script.sort.logic, seed, self.script.flush())
         #: Clauses against the ways in which negative examples have been derived so far.
-        self.forbidden: list[str] = []
+        self.forbidden: dict[str, None] = {}
+        self._models = Models(self.session, self.script.switches)
+        #: How many models the next check is to give.
+        self._batch = 1
 
     def instances(self, pattern: TermList) -> Iterator[TermList]:
         """The hypotheses that have a model among the instances of a pattern."""
@@ -63,36 +67,41 @@ class ModelEnumerator:
         self, blocked: list[_Blocked], most_general: bool
     ) -> Generator[TermList, None, str | None]:
         """List until there is no other hypothesis, or else return the Boolean to cut on."""
-        while chosen := self._next():
-            found, switches = chosen
-            if most_general:
-                found = most_general_over(self.problem, found)
-                same = self.script.matches(found)
-            else:
-                same = _same(self.script, found, switches)
-            yield found
-            blocked.append(_Blocked(frozenset(switches), f"(not {same})"))
+        script = self.script
+        while True:
+            models, has_more = self._models.some(self._batch)
+            fresh: dict[TermList, _Blocked] = {}
+            for switches in models:
+                if (found := self._hypothesis(switches)) is None:
+                    continue
+                if most_general:
+                    found = most_general_over(self.problem, found)
+                if found not in fresh:
+                    yield found
+                    same = script.matches(found) if most_general else _same(script, found, switches)
+                    fresh[found] = _Blocked(frozenset(switches), f"(not {same})")
+            if not has_more:
+                return None
+            # Where many parses give one hypothesis, a clause against it saves more than a batch.
+            is_fruitful = 2 * len(fresh) > len(models)
+            self._batch = min(2 * self._batch, _BLOCKED) if is_fruitful else -(-self._batch // 4)
+            blocked += fresh.values()
             if len(blocked) >= _BLOCKED and (cut := _halving_switch(blocked)):
                 return cut
-            self.session.add(asserted([blocked[-1].clause]))
-        return None
+            self.session.add(asserted(each.clause for each in fresh.values()))
 
-    def _next(self) -> tuple[TermList, list[str]] | None:
-        """The hypothesis of the next model that derives no negative example, and its switches."""
+    def _hypothesis(self, switches: list[str]) -> TermList | None:
+        """The hypothesis of a model's parses. If it derives a negative example, forbid that."""
         problem, script = self.problem, self.script
         assert problem.start is not None
-        while self.session.check():
-            model = self.session.model()
-            parses = [script.parse(sentence, model) for sentence in problem.positives]
-            found = problem.extended(problem.start, parses)
-            assert found is not None
-            clauses = [f"(not {script.holds(p)})" for p in _derived_negatives(problem, found)]
-            if not clauses:
-                pairs = zip(problem.positives, parses, strict=True)
-                return found, [name for pair in pairs for name in script.switches(*pair)]
-            self.forbidden += clauses
-            self.session.add(asserted(clauses))
-        return None
+        found = problem.extended(problem.start, script.parses(switches))
+        if found is None:
+            return None
+        clauses = [f"(not {script.holds(p)})" for p in _derived_negatives(problem, found)]
+        if new := [clause for clause in clauses if clause not in self.forbidden]:
+            self.forbidden.update(dict.fromkeys(new))
+            self.session.add(asserted(new))
+        return None if clauses else found
 
 
 def _derived_negatives(problem: RigidProblem, found: TermList) -> list[Parse]:

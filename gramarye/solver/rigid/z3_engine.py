@@ -1,6 +1,6 @@
 """The Z3 engine for plain corpora: every answer is a model or a proof from Z3."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import Self
@@ -14,8 +14,9 @@ from gramarye.solver.method import remembered
 from gramarye.solver.rigid import conflicts
 from gramarye.solver.rigid.agreement import Widening
 from gramarye.solver.rigid.candidates import Candidates, WordSearches
-from gramarye.solver.rigid.certificates import confirm_contradiction, confirm_grammar
+from gramarye.solver.rigid.certificates import Certifier, confirm_contradiction
 from gramarye.solver.rigid.core_search import CoreSearch
+from gramarye.solver.rigid.depth_first import DepthFirstSearch
 from gramarye.solver.rigid.engine import RigidEngine
 from gramarye.solver.rigid.enumeration import ModelEnumerator
 from gramarye.solver.rigid.greedy_extension import GroundGrammar
@@ -23,6 +24,9 @@ from gramarye.solver.rigid.subsumption import is_admitted, most_general_over
 
 #: The applications up to which the complete encoding of a whole corpus is quick to solve.
 SMALL = 1500
+#: The steps that depth-first search from a grammar may take for one of its first hypotheses. Past
+#: those, Z3 would take longer to list them again than any stall is likely to.
+STALL_STEPS, _WATCHED = 3 * MILLION, 200
 #: The steps for candidates: from a listing; to give each word enough; and to find smaller ones.
 _LISTING_STEPS, _ENOUGH_STEPS, _SMALLER_STEPS = 300_000, 12 * MILLION, 4 * MILLION
 _STEPS_A_WORD = 250_000
@@ -42,13 +46,14 @@ class RigidZ3(RigidEngine):
         self._search = CoreSearch(problem, seed, self.trusts_search)
         #: Hypotheses that the search for candidates has met, which differ in many words.
         self._met: list[TermList] = []
+        self._certifier = Certifier(problem, seed)
         if earlier:
             self._search.resume(earlier._search)
 
     def confirmed(self, grammar: GroundGrammar | None) -> GroundGrammar | None:
         """The result of a core search, once Z3 has checked the part that was not its own."""
         if grammar:
-            confirm_grammar(grammar, self.seed)
+            self._certifier.confirm([grammar])
         elif self.problem.start is None:
             confirm_contradiction(self.problem, self.seed)
         return grammar
@@ -76,8 +81,17 @@ class RigidZ3(RigidEngine):
         return found
 
     def unifiers(self) -> Iterator[TermList]:
+        """In a large space, what search suggests and Z3 confirms; then what Z3 finds itself."""
         if (grammar := self.grammar()) is None:
             return
+        if not self.is_small:
+            search = DepthFirstSearch(self.problem).unifiers(grammar)
+            suggested = self.distinct(unless_stalled(search, STALL_STEPS))
+            yield from self._certifier.confirmed(suggested)
+        yield from self.from_models(grammar)
+
+    def from_models(self, grammar: GroundGrammar) -> Iterator[TermList]:
+        """The unifiers of all models that Z3 finds, beginning with a grammar's."""
         yield grammar.hypothesis()
         if self.is_small or self.problem.has_sets:
             yield from ModelEnumerator(self.problem, self.seed).hypotheses()
@@ -160,3 +174,14 @@ class RigidZ3(RigidEngine):
 
         with task("Finding a minimal conflict"):
             return conflicts.conflict(self._search, fits)
+
+
+def unless_stalled(search: Iterator[TermList], steps: int) -> Generator[TermList, None, bool]:
+    """All that a search gives, and True; or False once one of its first takes too many steps."""
+    for _ in range(_WATCHED):
+        found = within_budget(steps, lambda: list(islice(search, 1)))
+        if not found:
+            return found is not None
+        yield from found
+    yield from search
+    return True

@@ -83,7 +83,7 @@ def test_depth_first_search_from_a_grammar(oracle, few):
 def test_a_search_that_stalls_hands_over_to_z3(oracle, steps):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(auto_engine, "_TRIAL_STEPS", steps // 4)
-        patch.setattr(auto_engine, "_STALL_STEPS", steps // 3)
+        patch.setattr(auto_engine, "STALL_STEPS", steps // 3)
         check_listing(learn(oracle), oracle)
 
 
