@@ -17,6 +17,7 @@ from gramarye.grammar.lexicon import Lexicon
 from gramarye.grammar.terms import variable
 from gramarye.solver import explanation
 from gramarye.solver.answers import Count, Estimate, Explanation, Summary
+from gramarye.solver.completion.answers import FEW_KNOWN
 from gramarye.solver.explanation import lines_text
 from gramarye.solver.hypothesis import Hypothesis
 from gramarye.solver.method import watch
@@ -34,6 +35,8 @@ from gramarye.solver.z3_session import bit_blast
 
 #: The steps that a summary gives to each of its questions.
 _SUMMARY_STEPS = 250_000
+#: With many known words and more sentences than these, those steps are never enough.
+_MANY = 1000
 #: The steps for seeing whether known words could gain categories that resolve a conflict.
 _EXTENSION_STEPS = 3_000_000
 #: The subcategories beyond the known ones in the DIMACS export of a corpus with no grammar.
@@ -160,7 +163,8 @@ class RigidSpace(Space):
     def summary(self) -> Summary:
         self._require_grammar()
         k = max([self.setting.k, *map(len, self.problem.initial.known.values())])
-        found = explanation.summarise(self, _SUMMARY_STEPS)
+        is_too_large = len(self.setting.known or ()) > FEW_KNOWN and len(self.sentences) > _MANY
+        found = explanation.summarise(self, 0 if is_too_large else _SUMMARY_STEPS)
         return replace(found, k=k, trivial=fits_anything(self.problem))
 
     @timed
