@@ -58,6 +58,17 @@ def test_a_good_hypothesis_outlives_a_search_that_finds_nothing(monkeypatch):
     assert learner.has_missed(space, loose, PAPER) is True
 
 
+def test_words_that_a_narrow_beam_got_wrong_are_learned_anew(monkeypatch):
+    adverb = r"(A\S)/(A\S)"
+    target = gramarye.Lexicon.of({"a": "A", "v": r"A\S", "p": adverb, "q": adverb})
+    stuck = gramarye.Lexicon.of({"a": "S", "v": r"S\S", "p": r"S\S", "q": r"S\S"})
+    space = gramarye.learn(list(gramarye.generate(target, max_length=6)))
+    start = hypothesis_of(space.problem, stuck, space.problem.positives)
+    monkeypatch.setattr(Widening, "round", lambda _: iter([start]))
+    found = Learner(MILLION, 1).conjecture(space).language
+    assert language(stuck, 5) != language(found, 5) == language(target, 5)
+
+
 def test_an_ambiguous_lexicon_is_judged_by_its_sentences():
     ambiguous = gramarye.Lexicon.of({"a": "S", "l": "S/S", "r": r"S\S"})
     larger = gramarye.Lexicon.of({"a": "S", "l": "S/S", "r": r"S\S", "b": "S"})
@@ -115,4 +126,4 @@ def test_a_mean_of_some_runs_says_so():
         rows = [row | {"seed": n, "hypotheses_log10": each} for n, each in enumerate(counts)]
         return results.summary(rows)[1][5]
 
-    assert (left(1, 3), left(1, 3, None), left(1, None)) == ("2.0", "2.0 in 2/3 runs", "-")
+    assert (left(1, 3), left(1, 3, None), left(1, None, None)) == ("2.0", "2.0 in 2/3 runs", "-")

@@ -3,10 +3,12 @@
 A space holds many hypotheses, and the first that a solver meets says nothing about learning. The
 paper asks for the one with the smallest language (Tellier, section 3.1). This learner weighs that
 against the size of the lexicon, and searches for it both afresh and from the hypotheses that it
-held at the point before. So it gives up a hypothesis only for a better one, or for a sentence
-that it cannot derive. It sees no later sentence, and nothing of the target.
+held at the point before, and then by learning words anew. So it gives up a hypothesis only for a
+better one, or for a sentence that it cannot derive. It sees no later sentence, and nothing of the
+target.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
@@ -18,7 +20,7 @@ from gramarye.grammar.language import derivations_by_length, sentences_by_length
 from gramarye.grammar.lexicon import Lexicon
 from gramarye.grammar.sentence import Sentence
 from gramarye.grammar.terms import TermList
-from gramarye.solver.ranking.beam import Widening
+from gramarye.solver.ranking.beam import Beam, Widening
 from gramarye.solver.ranking.likelihood import cost, lengths_of, lexicon_cost, surprise
 from gramarye.solver.rigid.space import RigidSpace
 from gramarye.solver.space import Space
@@ -33,7 +35,10 @@ _LONGEST = 24
 NEEDED = 30
 #: The same for going on from the earlier hypotheses, and for the first round afresh.
 _BASIC = 5
+_RELEARNING_WIDTH = 12
 _TYPED_ROUNDS = 2
+#: Costs that differ by fewer nats than this are equal.
+_TIE = 1e-9
 
 
 class Conjecture(NamedTuple):
@@ -95,6 +100,8 @@ class Learner:
             within_budget(self.steps // 2, lambda: offer(_rounds(search, None)))
         if not costs:
             return None
+        start = min(costs, key=costs.__getitem__)
+        within_budget(self.steps // 2, lambda: offer(_improvements(search.beam, start, lengths)))
         self._held = _of_distinct_languages(sorted(costs, key=costs.__getitem__), lengths)
         self._done = problem.positives
         best = most_plausible(self._held, lengths, self.steps)
@@ -125,6 +132,37 @@ def _rounds(search: Widening, rounds: int | None) -> Iterator[TermList]:
         done += 1
 
 
+def _improvements(beam: Beam, lexicon: Lexicon, lengths: Counter[int]) -> Iterator[TermList]:
+    """Hill climbing: learn a word or a class of words anew, until none gains by it.
+
+    A beam settles a word on its first few sentences, which may be too few to pay for a long
+    category. Here all the others have their say.
+    """
+    problem = beam.problem
+    best = hypothesis_of(problem, lexicon, problem.positives)
+    least, improved = cost(lexicon, lengths), True
+    while improved:
+        improved = False
+        for words in _words_and_classes(problem, lexicon):
+            if best is None:
+                return
+            found = map(problem.lexicon, beam.relearn(best, words, _RELEARNING_WIDTH))
+            rival = min(found, key=lambda each: cost(each, lengths), default=lexicon)
+            if (nats := cost(rival, lengths)) < least - _TIE:
+                lexicon, least, improved = rival, nats, True
+                best = hypothesis_of(problem, lexicon, problem.positives)
+                yield from filter(None, [best])
+
+
+def _words_and_classes(problem: RigidProblem, lexicon: Lexicon) -> list[list[str]]:
+    """Each unknown word alone, and then together those that have the same categories."""
+    classes: dict[tuple[Category, ...], list[str]] = {}
+    unknown = [word for word in problem.slots if word not in problem.initial.given]
+    for word in unknown:
+        classes.setdefault(lexicon[word], []).append(word)
+    return [[word] for word in unknown] + [each for each in classes.values() if len(each) > 1]
+
+
 def _of_distinct_languages(ranked: list[Lexicon], lengths: Counter[int]) -> list[Lexicon]:
     """The first few that differ in their numbers of derivations. The others are mostly variants."""
     kept: dict[tuple[int, ...], Lexicon] = {}
@@ -143,14 +181,15 @@ def most_plausible(lexicons: list[Lexicon], lengths: Counter[int], steps: int) -
     """
     longest = max(lengths, default=1)
 
-    def by_sentences() -> list[float]:
-        return [
-            surprise(sentences_by_length(each, longest), lengths) + lexicon_cost(each)
-            for each in lexicons
-        ]
+    def by_sentences(lexicon: Lexicon) -> float:
+        """An example is a choice among the language's lengths, and then among its sentences."""
+        totals = sentences_by_length(lexicon, longest)
+        choices_of_length = lengths.total() * math.log(sum(map(bool, totals)) or 1)
+        return choices_of_length + surprise(totals, lengths) + lexicon_cost(lexicon)
 
-    costs = within_budget(steps, by_sentences) or [cost(each, lengths) for each in lexicons]
-    least = min(costs) + 1e-9
+    costs = within_budget(steps, lambda: list(map(by_sentences, lexicons)))
+    costs = costs or [cost(each, lengths) for each in lexicons]
+    least = min(costs) + _TIE
     return next(each for each, nats in zip(lexicons, costs, strict=True) if nats <= least)
 
 

@@ -121,7 +121,7 @@ def cross_sections(rows: Rows) -> Iterator[tuple[int, list[Row]]]:
 
 
 def _hypotheses(rows: Rows) -> Mark | None:
-    """The mean logarithm of the hypotheses left, if most runs have a count or an estimate.
+    """The mean logarithm of the hypotheses left, if half the runs have a count or an estimate.
 
     The others tend to be the larger spaces, so the mark says how many it is of.
     """
@@ -132,7 +132,7 @@ def _hypotheses(rows: Rows) -> Mark | None:
         elif row["estimate_log10"] is not None:
             limits = row["estimate_low_log10"], row["estimate_high_log10"]
             marks.append(Mark(row["estimate_log10"], *limits, estimated=True))
-    if 2 * len(marks) <= len(rows):
+    if 2 * len(marks) < len(rows):
         return None
     remark = f"{len(marks)}/{len(rows)}" if len(marks) < len(rows) else ""
     values, lows, highs, estimated, _ = zip(*marks, strict=True)

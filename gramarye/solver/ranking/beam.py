@@ -13,7 +13,7 @@ from gramarye.base.progress import track
 from gramarye.encodings.rigid.problem import RigidProblem
 from gramarye.grammar.language import derivations_by_length
 from gramarye.grammar.lexicon import Lexicon
-from gramarye.grammar.terms import TermList
+from gramarye.grammar.terms import UNUSED, TermList, variables_from
 from gramarye.solver.method import used
 from gramarye.solver.ranking.likelihood import surprise
 from gramarye.solver.rigid.greedy_extension import GroundGrammar
@@ -69,6 +69,16 @@ class Beam:
         self.complete = False
         order = sorted(self.order, key=lambda each: each.sentence.line not in done)
         return self._take_in(order, held, width)
+
+    def relearn(self, hypothesis: TermList, words: Collection[str], width: int) -> list[TermList]:
+        """What a hypothesis becomes if some words' categories are forgotten and found again."""
+        problem, terms = self.problem, hypothesis.terms()
+        fresh = variables_from(problem.next_variable(hypothesis))
+        for word in words:
+            own = problem.slots[word]
+            terms[own.start : own.stop] = [next(fresh), *[UNUSED] * (len(own) - 1)]
+        done = {each.line for each in problem.positives if set(words).isdisjoint(each.words)}
+        return self.resume([problem.canonical(TermList.of(terms))], done, width)
 
     def _take_in(self, order: list[Constraint], held: list[TermList], width: int) -> list[TermList]:
         problem = self.problem
