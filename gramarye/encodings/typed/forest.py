@@ -161,45 +161,55 @@ def compact(nodes: Sequence[Sequence[Way]], terms: Sequence[int]) -> Constraint:
             time_left()
         for equations, uses in node:
             filled = [(a if a < 0 else terms[a], b if b < 0 else terms[b]) for a, b in equations]
-            partial: list[tuple[list[Equation], tuple[int, ...]]] = [(filled, ())]
-            for used in uses:
-                below = made[used]
-                if len(below) * len(partial) <= _INLINED:
-                    partial = [([*e, *f], u + v) for e, u in partial for f, v in below]
-                else:
-                    partial = [(e, (*u, used)) for e, u in partial]
-            for joined, rest in partial:
+            for joined, rest in _multiplied(filled, uses, made) if uses else [(filled, ())]:
                 if (solution := solve(joined)) is not None:
                     ways[tuple(sorted(solution.items())), rest] = None
         made.append(list(ways))
     return _renumbered(made)
 
 
+def _multiplied(
+    equations: list[Equation], uses: tuple[int, ...], made: list[list[Way]]
+) -> list[tuple[list[Equation], tuple[int, ...]]]:
+    """A way with each of its nodes multiplied out, unless that would make too many."""
+    partial: list[tuple[list[Equation], tuple[int, ...]]] = [(equations, ())]
+    for used in uses:
+        below = made[used]
+        if len(below) * len(partial) <= _INLINED:
+            partial = [([*e, *f], u + v) for e, u in partial for f, v in below]
+        else:
+            partial = [(e, (*u, used)) for e, u in partial]
+    return partial
+
+
 def _renumbered(made: list[list[Way]]) -> Constraint:
     """Keep the nodes that the root uses, and number their variables from 0 in the same order."""
     needed = {len(made) - 1}
+    seen: set[int] = set()
     for index in reversed(range(len(made))):
         if index in needed:
-            needed.update(used for _, uses in made[index] for used in uses)
+            for equations, uses in made[index]:
+                needed.update(uses)
+                seen.update(*equations)
     places = {index: place for place, index in enumerate(sorted(needed))}
-    seen = {term for index in places for way in made[index] for pair in way[0] for term in pair}
-    terms = sorted(term for term in seen if term >= 0)
-    positions = {term: at for at, term in enumerate(terms)}
-    nodes = tuple(
-        tuple(
-            (
-                tuple([(positions[a], positions.get(b, b)) for a, b in equations]),
-                tuple([places[used] for used in uses]),
-            )
-            for equations, uses in made[index]
-        )
-        for index in places
-    )
-    return Constraint(EquationForest(nodes), tuple(terms))
+    terms = sorted([term for term in seen if term >= 0])
+    positions = dict(zip(terms, range(len(terms)), strict=True))
+    nodes = []
+    for index in places:
+        ways = []
+        for equations, uses in made[index]:
+            renamed = tuple([(positions[a], positions.get(b, b)) for a, b in equations])
+            ways.append((renamed, uses and tuple([places[used] for used in uses])))
+        nodes.append(tuple(ways))
+    return Constraint(EquationForest(tuple(nodes)), tuple(terms))
 
 
 def _reduce(constraint: Constraint) -> Reduction | None:
     """Take out the equations that all parses share, until they share none."""
+    nodes, terms = constraint.forest.nodes, constraint.terms
+    if len(nodes) == 1 == len(nodes[0]):  # Most sentences come down to one parse.
+        only = [(terms[a], b if b < 0 else terms[b]) for a, b in nodes[0][0][0]]
+        return Reduction(tuple(only), SETTLED, ())
     implied: list[Equation] = []
     while agreed := _agreed(constraint.forest):
         terms = constraint.terms

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from gramarye.base.budget import spend
 from gramarye.base.errors import InputError
@@ -100,13 +100,18 @@ class SlashVariables:
         entries, size, free = self.entries, self.pretreatment.size, self.end
         spend(10 * len(sentences))
         # Positives come first: they alone bring variables, but for those of known words.
-        for sentence in sorted(sentences, key=lambda s: s.negative):
-            for token in zip(sentence.words, sentence.types or (), strict=True):
-                if token not in entries:
-                    if sentence.negative and token not in self.known:
-                        break
-                    entries[token] = range(free, free + size(token[1]))
-                    free = entries[token].stop
+        pairs = (zip(s.words, s.types or (), strict=True) for s in sentences if not s.negative)
+        tokens: dict[Token, None] = dict.fromkeys(chain.from_iterable(pairs))
+        for sentence in sentences if self.known else ():
+            if sentence.negative and all(
+                token in tokens or token in entries or token in self.known
+                for token in sentence.tokens
+            ):
+                tokens.update(dict.fromkeys(sentence.tokens))
+        for token in tokens:
+            if token not in entries:
+                entries[token] = own = range(free, free + size(token[1]))
+                free = own.stop
 
     def constraints(self, sentences: Sequence[Sentence]) -> dict[int, Constraint]:
         """What each sentence demands of its tokens' variables, by line."""

@@ -1,10 +1,10 @@
 """Rivals: hypotheses that all fit a corpus, and the sentences that would tell them apart."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from gramarye.base.progress import track
-from gramarye.grammar.category import Basic, S, aligned
+from gramarye.grammar.category import Basic, Functor, S, aligned, subcategories
 from gramarye.grammar.lexicon import Lexicon
 from gramarye.grammar.sentence import Sentence
 from gramarye.render.text import table
@@ -50,19 +50,38 @@ def decide(
     near = set(pairs[:_SHOWN])
     contexts = [words for s in corpus if not near.isdisjoint(words := s.labels)]
     near.update(*contexts[:_SHOWN])
-    attempts = [(a, b)]
-    if len(near) < len(a.words):
-        attempts.insert(0, (_among(a, near), _among(b, near)))
-    for pair in attempts:
-        found = [
-            (w, n)
-            for n, each in ((1, pair), (2, pair[::-1]))
-            if (w := difference(*each, max_length))
-        ]
+    found = None
+    for words in _widening(near, pairs[:_SHOWN], (a, b)):
+        first, second = _among(a, words), _among(b, words)
+        length = max_length
+        for rival, pair in (1, (first, second)), (2, (second, first)):
+            if length and (sentence := difference(*pair, length)):
+                found = Decision(one.sentence(sentence), rival, max_length, rows)
+                length = len(sentence) - 1
         if found:
-            words, rival = min(found, key=lambda each: len(each[0]))
-            return Decision(one.sentence(words), rival, max_length, rows)
+            return found
     return Decision(None, None, max_length, rows)
+
+
+def _widening(
+    near: set[str], differing: list[str], rivals: tuple[Lexicon, Lexicon]
+) -> Iterator[set[str]]:
+    """Ever more words: the near ones, then some that take what only one rival gives, then all."""
+    a, b = rivals
+    yield near
+    mine, theirs = ({*subcategories([c for w in differing for c in each[w]])} for each in rivals)
+    takers = {
+        category: word
+        for lexicon in rivals
+        for word, category in lexicon
+        if isinstance(category, Functor)
+        and (category.argument in mine) != (category.argument in theirs)
+    }
+    wider = near.union(list(takers.values())[:_SHOWN])
+    if len(near) < len(wider) < len(a.words):
+        yield wider
+    if len(near) < len(a.words):
+        yield {*a.words, *b.words}
 
 
 def _differing(a: Lexicon, b: Lexicon) -> list[str]:
