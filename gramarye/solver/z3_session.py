@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache, partial
 from typing import Any
 
 from gramarye.base.budget import OverBudget, spend, steps_left
@@ -30,7 +31,7 @@ class Session:
         self.context = self.z3.Context()
         self.solver = self.z3.SolverFor(logic, ctx=self.context)
         self.solver.set(random_seed=seed % 2**31)
-        self._literals: dict[str, Any] = {}
+        self._literal = cache(partial(_literal, z3, self.context, z3.BoolSort(self.context)))
         self._timeout = _LARGEST
         #: Z3's count of resources when it was last read, and whether a limit on them is set.
         self._units: int | None = 0
@@ -64,16 +65,10 @@ class Session:
         model = self.solver.model()
         return {decl.name(): model[decl] for decl in model.decls() if decl.name() in names}
 
-    def literal(self, name: str) -> Any:
-        """The declared Boolean with this name."""
-        if name not in self._literals:
-            self._literals[name] = self.z3.Bool(name, self.context)
-        return self._literals[name]
-
     def check(self, assumptions: Sequence[str] = ()) -> bool:
         """Whether there is a model in which these Booleans are true."""
         # Solver.check spends longer on checking the sorts of many assumptions than on solving.
-        array = (self.z3.Ast * len(assumptions))(*[self.literal(name).ast for name in assumptions])
+        array = (self.z3.Ast * len(assumptions))(*map(self._literal, assumptions))
         self._allow()
         context, solver = self.context.ref(), self.solver.solver
         return self._decided(
@@ -101,7 +96,7 @@ class Session:
         """Those of these Booleans that have the same value in every model, with that value."""
         assumptions, variables, found = (self.z3.AstVector(ctx=self.context) for _ in range(3))
         for name in names:
-            variables.push(self.literal(name))
+            self.z3.Z3_ast_vector_push(self.context.ref(), variables.vector, self._literal(name))
         self._allow()
         vectors = assumptions.vector, variables.vector, found.vector
         self._decided(
@@ -154,6 +149,13 @@ class Session:
         """Assumptions of the last check that cannot all hold. They need not be the fewest."""
         names: list[str] = self.solver.unsat_core().sexpr().strip("()").split()[1:]
         return names
+
+
+def _literal(z3: Any, context: Any, sort: Any, name: str) -> Any:
+    """The declared Boolean with this name, kept until its context goes. ``z3.Bool`` is slower."""
+    term = z3.Z3_mk_const(context.ref(), z3.Z3_mk_string_symbol(context.ref(), name), sort.ast)
+    z3.Z3_inc_ref(context.ref(), term)
+    return term
 
 
 def bit_blast(script: str) -> str:

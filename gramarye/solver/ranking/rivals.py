@@ -51,8 +51,8 @@ def decide(
     contexts = [words for s in corpus if not near.isdisjoint(words := s.labels)]
     near.update(*contexts[:_SHOWN])
     found = None
-    for words in _widening(near, pairs[:_SHOWN], (a, b)):
-        first, second = _among(a, words), _among(b, words)
+    for some in _widening(near, pairs[:_SHOWN], (a, b)):
+        first, second = _among(a, some), _among(b, some)
         length = max_length
         for rival, pair in (1, (first, second)), (2, (second, first)):
             if length and (sentence := difference(*pair, length)):

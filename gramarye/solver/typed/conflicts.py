@@ -1,6 +1,6 @@
 """Minimal conflicts of a typed corpus, from Z3's unsatisfiable cores."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
 from gramarye.encodings.smtlib import asserted, conjunction, declared, disjunction
 from gramarye.encodings.typed.forest import NO_PARSE, Constraint
@@ -11,8 +11,6 @@ from gramarye.solver.conflicts import minimal_conflict
 from gramarye.solver.method import shown_to_z3, used
 from gramarye.solver.typed.propagation import Blame, Part, propagate
 from gramarye.solver.z3_session import Session
-
-_WITNESSES = 2
 
 
 class SwitchedSolver:
@@ -60,23 +58,14 @@ class SwitchedSolver:
         return conjunction([f"s{line}", *(disjunction(self.providers[token]) for token in tokens)])
 
 
-def suspects(problem: TypedProblem, lines: Collection[int], every: bool = True) -> list[int]:
-    """Sentences among these that propagation shows to be contradictory; none if it cannot.
-
-    With ``every``, those of every contradiction, and a few more for each of its variables: one
-    witness against a wrong sentence does not show which of the two to drop.
-    """
-    part = Part.of([*problem.background(), *map(problem.constraints.__getitem__, lines)])
+def _suspects(problem: TypedProblem) -> list[int]:
+    """Sentences that propagation shows to be contradictory; none if it cannot."""
+    part = Part.of(problem.system())
     used("propagation")
-    blame = Blame(persist=every)
+    blame = Blame(persist=False)
     propagate(part, blame=blame)
-    found = blame.suspects(part)
-    for index in blame.failed if every else ():
-        found += (
-            n for term in part.constraints[index].terms for n in part.occurs[term][:_WITNESSES]
-        )
-    suspected = {part.constraints[index] for index in found}
-    return [line for line in lines if problem.constraints[line] in suspected]
+    suspected = {part.constraints[index] for index in blame.suspects(part)}
+    return [line for line, each in problem.constraints.items() if each in suspected]
 
 
 def conflict(problem: TypedProblem, theory: Booleans, seed: int) -> list[int]:
@@ -84,7 +73,7 @@ def conflict(problem: TypedProblem, theory: Booleans, seed: int) -> list[int]:
     lines = list(problem.constraints)
     if problem.is_boolean:
         alone = [line for line in lines if problem.constraints[line].forest is NO_PARSE]
-        lines = alone[:1] or suspects(problem, lines, every=False) or lines
+        lines = alone[:1] or _suspects(problem) or lines
     solver = SwitchedSolver(problem, theory, seed)
     consistent = solver.session.check(solver.add(lines))
     assert not consistent

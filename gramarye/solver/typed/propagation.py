@@ -5,7 +5,7 @@ parses of other sentences, which then share more. This is unit propagation (Davi
 for forests of equations.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -61,6 +61,8 @@ class Blame:
     """A record of why propagation failed. With ``persist``, it goes on past each failure."""
 
     persist: bool
+    #: The positions of the constraints that are to wait until all the others have had their turn.
+    doubted: Collection[int] = ()
     #: The positions of the constraints that had no parse left.
     failed: list[int] = field(default_factory=list)
     #: For each bound variable, the position of the constraint that bound it, and its term.
@@ -97,6 +99,8 @@ def propagate(
     if equation is None:
         # Short sentences first, since what they settle shrinks the forests of long ones.
         agenda = sorted(range(len(constraints)), key=lambda i: len(part.constraints[i].terms))
+        if blame:
+            agenda.sort(key=blame.doubted.__contains__)
     else:
         bound[equation[0]] = equation[1]
         agenda = list(part.occurs[equation[0]])
