@@ -45,7 +45,7 @@ class Models:
         z3.Z3_solver_propagate_final(*handles, final)
         self._names: dict[int, str] = {}
         for name in names:
-            term = session.literal(name).ast
+            term = session.literal(name)
             self._names[term.value] = name
             z3.Z3_solver_propagate_register(*handles, term)
 

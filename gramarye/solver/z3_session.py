@@ -31,7 +31,8 @@ class Session:
         self.context = self.z3.Context()
         self.solver = self.z3.SolverFor(logic, ctx=self.context)
         self.solver.set(random_seed=seed % 2**31)
-        self._literal = cache(partial(_literal, z3, self.context, z3.BoolSort(self.context)))
+        #: The declared Boolean with a name, as a term of Z3's C interface.
+        self.literal = cache(partial(_literal, z3, self.context, z3.BoolSort(self.context)))
         self._timeout = _LARGEST
         #: Z3's count of resources when it was last read, and whether a limit on them is set.
         self._units: int | None = 0
@@ -68,7 +69,7 @@ class Session:
     def check(self, assumptions: Sequence[str] = ()) -> bool:
         """Whether there is a model in which these Booleans are true."""
         # Solver.check spends longer on checking the sorts of many assumptions than on solving.
-        array = (self.z3.Ast * len(assumptions))(*map(self._literal, assumptions))
+        array = (self.z3.Ast * len(assumptions))(*map(self.literal, assumptions))
         self._allow()
         context, solver = self.context.ref(), self.solver.solver
         return self._decided(
@@ -96,7 +97,7 @@ class Session:
         """Those of these Booleans that have the same value in every model, with that value."""
         assumptions, variables, found = (self.z3.AstVector(ctx=self.context) for _ in range(3))
         for name in names:
-            self.z3.Z3_ast_vector_push(self.context.ref(), variables.vector, self._literal(name))
+            self.z3.Z3_ast_vector_push(self.context.ref(), variables.vector, self.literal(name))
         self._allow()
         vectors = assumptions.vector, variables.vector, found.vector
         self._decided(
