@@ -3,27 +3,57 @@
 import argparse
 import json
 import tempfile
+from functools import partial
 from pathlib import Path
 
-from harness import api, heading, ours, peer, row, side_by_side
+from harness import api, checked, heading, ours, peer, row, side_by_side
 
 PAPER = Path(__file__).parent.parent / "examples" / "paper.typed"
+PARTS = ["peers", "fewest", "scaling"]
+#: The seconds that Z3's own MaxSAT is given.
+PATIENCE = 30
+
+
+def size(run, key):
+    answer = json.loads(run.output)[key]
+    return str(len(answer) if key == "drop" else answer)
+
+
+def beside(name, theirs, command, key, path, repeats):
+    """A row for one of our commands and a peer's. Start-up is the time for two sentences."""
+    runs = [(ours(*command.split(), p, "--json"), theirs(p)) for p in (path, PAPER)]
+    mine, other, my_start, other_start = side_by_side(*runs[0], *runs[1], repeats=repeats)
+    label = f"`{command} {path.name}`"
+    if other.output.strip() == "unknown":
+        return row(label, mine, f"{name}: no answer in {PATIENCE} s", "", "")
+    assert size(mine, key) == other.output.strip()
+    net = (other.seconds - other_start.seconds) / (mine.seconds - my_start.seconds)
+    ratios = f"{other.seconds / mine.seconds:.1f}", f"{net:.1f}"
+    return row(label, mine, f"{name}: {other.seconds:.2f} s", *ratios)
 
 
 def against_peers(data, language, repeats):
     corpus, everything = data / f"{language}.typed", data / f"{language}-all.typed"
-    for task, name, path, commands in (
-        ("count", "Ganak", corpus, {"count": "count"}),
-        ("forced", "CaDiCaL", corpus, {"learn": "forced", "explain": "forced"}),
-        ("drop", "RC2", everything, {"explain --repair": "drop"}),
+    for name, task, command, key, path in (
+        ("Ganak", "count", "count", "count", corpus),
+        ("CaDiCaL", "forced", "learn", "forced", corpus),
+        ("CaDiCaL", "forced", "explain", "forced", corpus),
+        ("RC2", "drop", "explain --repair", "drop", everything),
     ):
-        own = [ours(*command.split(), path, "--json") for command in commands]
-        theirs, *runs = side_by_side(peer("typed_cnf", task, path), *own, repeats=repeats)
-        for (command, key), mine in zip(commands.items(), runs, strict=True):
-            answer = json.loads(mine.output)[key]
-            assert str(len(answer) if key == "drop" else answer) == theirs.output.strip()
-            ratio = f"{theirs.seconds / mine.seconds:.1f}"
-            row(f"`{command} {path.name}`", mine, f"{name}: {theirs.seconds:.2f} s", ratio)
+        beside(name, partial(peer, "typed_cnf", task), command, key, path, repeats)
+
+    def optimise(path):
+        return peer("typed_optimize", path, PATIENCE)
+
+    beside("Z3's Optimize", optimise, "explain --repair", "drop", everything, 1)
+
+
+def fewest_entries(data, language, folder):
+    """The minimum for a whole bank. One run each, since RC2's is long."""
+    bank = folder / f"{language}-train.typed"
+    convert = "convert", data / f"{language}-train.conll", "--from", "pmb", "--to", "typed"
+    checked(ours(*convert, "--lower", "-o", bank))
+    beside("RC2", partial(peer, "typed_cnf", "fewest"), "learn --k any --best", "value", bank, 1)
 
 
 def copies(path, folder):
@@ -48,6 +78,7 @@ def scaling(data, folder, repeats):
         ("list --limit 1", plain),
         ("list --limit 1 --most-general", plain),
         ("learn --repair", everything),
+        ("export --to latex", plain),
         (".hypothesis().lexicon", plain),
         (".count()", plain),
         (".explain()", plain),
@@ -65,14 +96,22 @@ def scaling(data, folder, repeats):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="a folder with en.typed, en-all.typed, de.typed, …")
+    parser.add_argument(
+        "data", type=Path, help="a folder with en.typed, en-all.typed, en-train.conll, de.typed, …"
+    )
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--languages", nargs="*", default=["en", "de", "it"])
+    parser.add_argument("--parts", nargs="*", choices=PARTS, default=PARTS)
     options = parser.parse_args()
-    heading("Command", "gramarye", "Peer", "Times faster")
-    for language in "en", "de", "it":
-        against_peers(options.data, language, options.repeats)
+    heading("Command", "gramarye", "Peer", "Times faster", "Start-up aside")
     with tempfile.TemporaryDirectory() as folder:
-        scaling(options.data, Path(folder), options.repeats)
+        for language in options.languages:
+            if "peers" in options.parts:
+                against_peers(options.data, language, options.repeats)
+            if "fewest" in options.parts:
+                fewest_entries(options.data, language, Path(folder))
+        if "scaling" in options.parts:
+            scaling(options.data, Path(folder), options.repeats)
 
 
 if __name__ == "__main__":

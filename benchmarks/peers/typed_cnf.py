@@ -1,11 +1,15 @@
 """The typed peers: a plain CNF encoding, given to Ganak, CaDiCaL or RC2. Uses nothing of gramarye.
 
-Usage: python typed_cnf.py count|forced|drop CORPUS
+Usage: python typed_cnf.py count|forced|drop|fewest CORPUS
 """
 
 import sys
 from decimal import Decimal
 from functools import cache
+from itertools import pairwise
+
+#: The most categories of a token. gramarye is given no such bound.
+SLOTS = 4
 
 
 @cache
@@ -24,20 +28,24 @@ def read_type(text):
 class Encoding:
     """Each gate is defined by an equivalence, so models and assignments correspond one to one."""
 
-    def __init__(self, path):
+    def __init__(self, path, apart=False):
+        """With ``apart``, each use of a token has slashes of its own."""
         with open(path, encoding="utf-8") as file:
-            sentences = [line.split() for line in file if line.strip()]
+            sentences = [line.split() for line in file if line.strip() and line[0] != "#"]
         self.variables = 0
         self.clauses = []
         self.gates = {}
-        entries = {}
-        for sentence in sentences:
-            for token in sentence:
-                if token not in entries:
-                    type_ = read_type(token.rpartition(":")[2])
-                    entries[token] = type_, self.pretreat(type_)
+        self.uses = {}
+        sentences = [[self.use(token, apart) for token in sentence] for sentence in sentences]
         self.slashes = self.variables
-        self.roots = [self.parse([entries[token] for token in s]) for s in sentences]
+        self.roots = list(map(self.parse, sentences))
+
+    def use(self, token, apart):
+        uses = self.uses.setdefault(token, [])
+        if apart or not uses:
+            type_ = read_type(token.rpartition(":")[2])
+            uses.append((type_, self.pretreat(type_)))
+        return uses[-1]
 
     def fresh(self):
         self.variables += 1
@@ -116,18 +124,42 @@ def forced(encoding):
     return sum(not solver.solve(assumptions=[-literal]) for literal in model)
 
 
-def drop(encoding):
+def least_cost(hard, soft):
     from pysat.examples.rc2 import RC2
     from pysat.formula import WCNF
 
     formula = WCNF()
-    formula.extend(encoding.clauses)
-    for root in encoding.roots:
-        formula.append([root], weight=1)
+    formula.extend(hard)
+    for literal in soft:
+        formula.append([literal], weight=1)
     solver = RC2(formula)
     solver.compute()
     return solver.cost
 
 
+def drop(encoding):
+    return least_cost(encoding.clauses, encoding.roots)
+
+
+def fewest(encoding):
+    """The extra entries. Each use equals a slot of its token; the first use is the first slot."""
+    soft = []
+    for (type_, first), *others in encoding.uses.values():
+        if first is None or not others:
+            continue
+        slots = [first, *(encoding.pretreat(type_) for _ in others[: SLOTS - 1])]
+        opened = [encoding.both([]), *(encoding.fresh() for _ in slots[1:])]
+        encoding.clauses += [[-later, earlier] for earlier, later in pairwise(opened)]
+        soft += [-literal for literal in opened[1:]]
+        for _, use in others:
+            pairs = zip(opened, slots, strict=True)
+            options = [
+                encoding.both([is_open, *encoding.same(use, slot)]) for is_open, slot in pairs
+            ]
+            encoding.clauses.append(options)
+    return least_cost(encoding.clauses + [[root] for root in encoding.roots], soft)
+
+
 if __name__ == "__main__":
-    print({"count": count, "forced": forced, "drop": drop}[sys.argv[1]](Encoding(sys.argv[2])))
+    task = {"count": count, "forced": forced, "drop": drop, "fewest": fewest}[sys.argv[1]]
+    print(task(Encoding(sys.argv[2], apart=task is fewest)))
