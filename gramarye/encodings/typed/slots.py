@@ -12,6 +12,7 @@ from itertools import pairwise
 from typing import Self
 
 from gramarye.base import limits
+from gramarye.base.budget import spend
 from gramarye.base.errors import InputError, Unknown
 from gramarye.base.progress import track
 from gramarye.encodings.typed.equations import BACKWARD, FORWARD, Equation, Values
@@ -22,6 +23,7 @@ from gramarye.grammar.sentence import Sentence, Token
 
 #: For each line, the number of the category that each word has among those of its token.
 Partition = Mapping[int, Sequence[int]]
+_STEPS_A_CHOICE = 20
 
 
 class _Slotted(TypedProblem):
@@ -87,6 +89,7 @@ class UseProblem(_Slotted):
         if partition is None:
             chosen = (t for t in self.uses if merging or self.uses[t] > self.room(t))
             _check_size(sum(self.uses[t] * min(self.uses[t], self.room(t)) for t in chosen))
+            spend(_STEPS_A_CHOICE * 5 * self.uses.total())
         self._seen: Counter[Token] = Counter()
         #: The variables of each word of each positive example.
         self.words = {
@@ -185,8 +188,10 @@ def _increasing(slots: Sequence[range]) -> Iterator[Constraint]:
 
 
 def _check_size(choices: int) -> None:
+    """Refuse a problem that is too large, or too large for a budget, before it is built."""
     if choices > limits.CHOICES_OF_CATEGORIES:
         raise Unknown(
             f"the words would have over {limits.CHOICES_OF_CATEGORIES:,} choices of a category "
             "in all; give a smaller `k`"
         )
+    spend(_STEPS_A_CHOICE * choices)

@@ -236,7 +236,9 @@ def _held_out(language: Lexicon, material: _Material) -> Row:
 def bound(space: Space) -> int:
     """The most that a space could hold: every slash free, or every choice of parses distinct."""
     if isinstance(space, TypedSpace):
-        return 1 << len(space.problem.owners)
+        entries = space.problem.entries
+        uses = Counter(token for each in space.problem.positives for token in each.tokens)
+        return 1 << sum(len(own) * min(space.setting.k, uses[t] or 1) for t, own in entries.items())
     assert isinstance(space, RigidSpace)
     return math.prod(count_parses(space.problem, each) for each in space.problem.positives)
 

@@ -43,6 +43,10 @@ def trace(corpus: Space | CorpusLike, *, limit: int = 4, steps: int = 30, **opti
     space = space_of(corpus, options)
     if space.setting.max_categories:
         raise InputError("a trace follows the paper's procedure, which has no `max_categories`")
+    if isinstance(space, TypedSpace) and space.problem.variables.is_valued:
+        raise InputError(
+            "a trace follows the paper's procedure, which has one category for each word and type"
+        )
     assert isinstance(space, TypedSpace | RigidSpace)
     lines = [sentence.line for sentence in space.problem.sentences]
     with time_limit(space.search.timeout):

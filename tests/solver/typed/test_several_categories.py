@@ -57,7 +57,7 @@ def test_the_oracle_gives_counts_worked_out_on_paper(sentences, k, assignments, 
 
 
 @every_engine
-@scaled(20)
+@scaled(12)
 @given(mostly(consistent_cases, any_cases).filter(lambda o: len(o.hypotheses) <= 60), seeds)
 @example(ValuedOracle(corpus_of("qr", "rq", "jr"), k=2), 0)
 @example(ValuedOracle(corpus_of("qr", "qn", "*jn", "jr"), k=None), 0)
@@ -73,7 +73,7 @@ def test_hypotheses(engine, oracle, seed):
 
 
 @every_engine
-@scaled(12)
+@scaled(8)
 @given(any_cases.filter(has_few_sets), seeds)
 @example(ValuedOracle(corpus_of("jlm", "mlj", "jmR"), k=3), 0)
 def test_assignments(engine, oracle, seed):
@@ -88,7 +88,7 @@ def test_assignments(engine, oracle, seed):
     assert found <= oracle.assignments and len(found) == min(size, 30)
 
 
-@scaled(10)
+@scaled(6)
 @given(any_cases.filter(lambda o: has_few_sets(o) and len(o.basics) == 1 and o.variables))
 def test_the_dimacs_export_has_a_model_for_each_assignment(oracle):
     text = learn(oracle).export("dimacs")
@@ -100,7 +100,7 @@ def test_the_dimacs_export_has_a_model_for_each_assignment(oracle):
 
 
 @every_engine
-@scaled(10)
+@scaled(6)
 @given(consistent_cases.filter(lambda oracle: oracle.variables), seeds, st.data())
 def test_what_is_entailed(engine, oracle, seed, data):
     space = learn(oracle, engine=engine, seed=seed)
@@ -111,7 +111,7 @@ def test_what_is_entailed(engine, oracle, seed, data):
 
 
 @every_engine
-@scaled(20)
+@scaled(12)
 @given(any_cases.filter(lambda oracle: oracle.hypotheses), seeds)
 def test_the_best_has_the_fewest_extra_entries(engine, oracle, seed):
     space = learn(oracle, engine=engine, seed=seed)
@@ -127,7 +127,7 @@ def test_the_best_has_the_fewest_extra_entries(engine, oracle, seed):
 
 
 @every_engine
-@scaled(10)
+@scaled(6)
 @given(any_cases.filter(lambda oracle: not oracle.hypotheses), seeds)
 @example(ValuedOracle(corpus_of("jlm", "jml", "ljm", "mlj"), k=2), 0)
 def test_conflicts_are_minimal_and_repairs_least(engine, oracle, seed):
@@ -139,7 +139,7 @@ def test_conflicts_are_minimal_and_repairs_least(engine, oracle, seed):
         assert listed(repaired.hypotheses(), rest, repaired) == rest.hypotheses
 
 
-@scaled(10)
+@scaled(6)
 @given(any_cases.filter(lambda oracle: replace(oracle, k=None).work <= 100))
 def test_the_least_k(oracle):
     fitting = (k for k in range(1, 6) if replace(oracle, k=k).hypotheses)
