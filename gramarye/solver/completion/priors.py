@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gramarye.grammar.category import Functor, subcategories
+from gramarye.grammar.category import Category, Functor, spines, subcategories
 from gramarye.grammar.weighted.probabilities import category_scores
 from gramarye.solver.completion.inside_outside import Flags, Floats, Ints
 from gramarye.solver.completion.text import Options, Text, sums
@@ -137,13 +137,8 @@ class Priors:
 
         Of two analyses, this prefers the one in which the known word does the unusual thing.
         """
-        is_modifier = np.zeros(len(self.text.categories))
-        is_higher_order = np.zeros(len(self.text.categories))
-        for number, category in enumerate(self.text.categories):
-            if isinstance(category, Functor) and category.argument is category.result:
-                is_modifier[number] = 1
-            elif isinstance(category, Functor) and isinstance(category.argument, Functor):
-                is_higher_order[number] = 1
+        is_modifier = np.array(list(map(_how_much_a_modifier, self.text.categories)))
+        is_higher_order = np.array(list(map(_is_higher_order, self.text.categories)))
         known = CONSTANTS.known_modifier * is_modifier
         known += CONSTANTS.known_higher_order * is_higher_order
         unknown = CONSTANTS.unknown_modifier * is_modifier
@@ -151,3 +146,20 @@ class Priors:
         by_size = CONSTANTS.size * np.log(self.seed.by_size)
         known, unknown = self._ample * known, self._ample * unknown + by_size
         return np.where(is_given, known[categories], unknown[categories])
+
+
+def _is_modifier(category: Category) -> bool:
+    return isinstance(category, Functor) and category.argument is category.result
+
+
+def _how_much_a_modifier(category: Category) -> float:
+    """1 for a modifier, and a half for a category that gives one, such as a preposition's."""
+    if _is_modifier(category):
+        return 1.0
+    return 0.5 if any(map(_is_modifier, spines([category]))) else 0.0
+
+
+def _is_higher_order(category: Category) -> bool:
+    """Whether it takes a function, and not just to modify that."""
+    takes_function = isinstance(category, Functor) and isinstance(category.argument, Functor)
+    return takes_function and not _is_modifier(category)
