@@ -157,7 +157,7 @@ def conflicts(data, folder, checkouts, seconds):
 
 
 def countable_spaces(gold):
-    """Distinct random corpora whose spaces are soon counted, and too large to list in an estimate."""
+    """The count and the estimate of random corpora that an estimate does not simply count."""
     random, seen = Random(0), set()
     while True:
         k = random.choice([1, 1, 1, 1, 2])

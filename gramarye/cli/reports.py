@@ -35,6 +35,12 @@ def noun(size: Count) -> str:
     return size.of if size.count != 1 else size.of.replace("ses", "sis").replace("nts", "nt")
 
 
+def estimate(found: Estimate) -> str:
+    """An estimate and its interval, so worded that nobody takes it for a count."""
+    ends = f"95% interval {rounded(found.low)} to {rounded(found.high)}"
+    return f"estimate, not a count: {rounded(found.estimate)} ({ends})"
+
+
 def methods(found: dict[str, Method], space: Space) -> list[str]:
     """Which algorithms gave each answer, and how much of the corpus Z3 saw."""
     lines = []
@@ -149,10 +155,9 @@ def unknown(error: Unknown, as_json: bool, stream: bool) -> None:
     tell(f"unknown: {error}; any output so far is partial")
     partial: dict[str, Any] = {}
     match error.partial:
-        case Estimate(at_least, estimate, low, high):
+        case Estimate(at_least):
             tell(f"partial: there are at least {about(at_least)}")
-            ends = f"95% interval {rounded(low)} to {rounded(high)}"
-            tell(f"estimate, not a count: {rounded(estimate)} ({ends})")
+            tell(estimate(error.partial))
             partial = {name: exact(figure) for name, figure in fields(error.partial)}
         case LowerBound(at_least):
             tell(f"partial: there are at least {about(at_least)}")

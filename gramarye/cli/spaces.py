@@ -23,7 +23,7 @@ from gramarye.cli.options import (
 )
 from gramarye.cli.terminal import emit, emit_json, tell
 from gramarye.grammar.notation import Notation
-from gramarye.render.text import counted, exact
+from gramarye.render.text import about, counted, exact
 from gramarye.solver.explanation import diagnose
 from gramarye.solver.hypothesis import Hypothesis
 from gramarye.solver.method import watch
@@ -125,11 +125,19 @@ def count(
         bool, Option("--hypotheses", help="Count a typed corpus's hypotheses, not assignments.")
     ] = False,
     most_general: MostGeneral = False,
+    estimate: Annotated[
+        bool, Option("--estimate", help="Only estimate the size of a plain space, by sampling.")
+    ] = False,
 ) -> None:
     """Count exactly: assignments for a typed corpus, else hypotheses.
 
+    A plain space that is too large to count gets a lower bound and an estimate, with exit code 3.
+
     Example: gramarye count examples/paper.typed
     """
+    if estimate:
+        _estimate(learning, common, most_general)
+        return
     with watch() as method:
         space = learning.space(common)
         size = space.size(hypotheses=hypotheses, most_general=most_general)
@@ -141,6 +149,18 @@ def count(
         emit(f"{exact(size.count)} {reports.noun(size)}")
     if size.note:
         tell(f"note: {size.note}")
+
+
+def _estimate(learning: Learning, common: Common, most_general: bool) -> None:
+    with watch() as method:
+        space = learning.space(common)
+        found = space.estimate(most_general=most_general)
+    if common.json:
+        figures = {name: exact(figure) for name, figure in reports.fields(found)}
+        status = "found" if found.high else "none"
+        emit_json({"status": status, **figures, **reports.method_json(method, space)})
+    else:
+        emit(f"at least {about(found.at_least)}\n{reports.estimate(found)}")
 
 
 def explain(

@@ -202,6 +202,14 @@ class TermList:
         terms = self._code.split(" ")
         return TermList(" ".join([terms[place] for place in places])).renamed(1)
 
+    def agrees(self, other: "TermList", places: Sequence[int]) -> bool:
+        """Whether two lists have the same terms at these places, up to renaming."""
+        mine, theirs = self._code.split(" "), other._code.split(" ")
+        for place in places:
+            if len(mine[place]) != len(theirs[place]):
+                return False
+        return self.part(places) == other.part(places)
+
     def renamed(self, first: int) -> "TermList":
         """The list with all its variables numbered from ``first`` as they appear."""
         order = "".join(_VARIABLE.findall(self._code))

@@ -9,8 +9,7 @@ From a dead end it jumps back to the last choice that had a part in it (Prosser 
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain
+from functools import cached_property, lru_cache
 from random import Random
 from typing import Never
 
@@ -28,8 +27,8 @@ from gramarye.solver.rigid.successors import Constraint, Outcome, Successors
 Prune = Callable[[int, TermList], bool]
 #: Hypotheses, after the number of sentences whose parses have been chosen for them.
 Children = tuple[int, Iterable[TermList]]
-#: The slots whose terms make a node a dead end, or None if it has a leaf.
-Blame = frozenset[int] | None
+#: The slots whose terms make a node a dead end, as the bits of a number; None if it has a leaf.
+Blame = int | None
 
 _NOTHING: Iterator[Never] = iter(())
 
@@ -40,7 +39,7 @@ class _Node:
 
     depth: int
     hypothesis: TermList
-    blame: Blame = frozenset()
+    blame: Blame = 0
     #: The children at hand with their depth, and the further groups of children.
     children: Iterator[TermList] = _NOTHING
     children_depth: int = 0
@@ -50,7 +49,7 @@ class _Node:
         """Take in how a child ended. If it failed on terms that it has from here, all will."""
         if blame is None or self.blame is None:
             self.blame = None
-        elif self.hypothesis.part(blame) == child.part(blame):
+        elif self.hypothesis.agrees(child, _slots_in(blame)):
             self.blame, self.children, self.further = blame, _NOTHING, _NOTHING
         else:
             self.blame |= blame
@@ -66,8 +65,6 @@ class DepthFirstSearch:
         #: For each line, how often the search has had to branch or turn back at it.
         self.branchings: Counter[int] = Counter()
         self._random: Random | None = None
-        #: For the categories of a sentence that adds no constraint: whether they derive it.
-        self._derived: dict[Hashable, bool] = {}
 
     def reordered(self, focus: Collection[str], random: Random) -> "DepthFirstSearch":
         """A search that takes these words early, and tries parses in a partly random order."""
@@ -143,7 +140,7 @@ class DepthFirstSearch:
     def _children(self, node: _Node, guide: GroundGrammar | None) -> Iterator[Children]:
         hypothesis, terms = node.hypothesis, node.hypothesis.terms()
         if negative := self.derived_negative(terms):
-            node.blame = frozenset(negative.slots)
+            node.blame = negative.bits
             return
         outcomes = self.outcomes(node.depth, terms)
         end = node.depth + len(outcomes)
@@ -151,7 +148,7 @@ class DepthFirstSearch:
             yield end, [hypothesis]
         else:
             constraint = self.order[end - 1]
-            node.blame = frozenset(constraint.slots)
+            node.blame = constraint.bits
             self.branchings[constraint.sentence.line] += 1
             if guide and (parse := guide.parse(constraint.sentence)):
                 yield end, filter(None, [self.problem.extended(hypothesis, [parse])])
@@ -183,21 +180,16 @@ class DepthFirstSearch:
         return None
 
     def successors(self, hypothesis: TermList, sentence: Sentence) -> Iterator[TermList]:
-        """The hypotheses that the parses of a sentence lead to.
+        """The hypotheses that the parses of a sentence lead to. One may come more than once."""
+        outcome = self.memory.outcome(hypothesis.terms(), self.memory.constraint(sentence))
+        if outcome.changes == []:
+            return iter([hypothesis] if outcome.derived else [])
+        return self.memory.parser(hypothesis, sentence).successors()
 
-        Most sentences leave a hypothesis as it is or end it, which their own slots decide.
-        """
-        spend(5 + len(self.problem.words) // 8)
-        key = self.problem.cells(hypothesis.terms(), sentence), sentence.structure
-        if key not in self._derived:
-            parses = self.memory.parser(hypothesis, sentence).successors()
-            unchanged: list[TermList] = []
-            for following in parses:
-                if following != hypothesis:
-                    return chain(unchanged, [following], parses)
-                unchanged = [hypothesis]
-            self._derived[key] = bool(unchanged)
-        return iter([hypothesis] if self._derived[key] else [])
+
+@lru_cache(maxsize=1 << 12)
+def _slots_in(bits: int) -> list[int]:
+    return [slot for slot, bit in enumerate(reversed(f"{bits:b}")) if bit == "1"]
 
 
 def _unseen(hypotheses: Iterable[TermList], seen: set[Hashable]) -> Iterator[TermList]:

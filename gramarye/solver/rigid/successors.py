@@ -26,13 +26,14 @@ _REMEMBERED = limits.HELD // 5
 class Constraint:
     """A sentence as a constraint on the slots of its words."""
 
-    __slots__ = ("choices", "outcomes", "own", "sentence", "slots")
+    __slots__ = ("bits", "choices", "outcomes", "own", "sentence", "slots")
 
     def __init__(self, problem: RigidProblem, sentence: Sentence) -> None:
         self.sentence = sentence
-        #: The slots of its words, and a function that picks their terms out of a hypothesis's.
+        #: The slots of its words, a function that picks their terms, and the slots as bits.
         self.slots = [s for word in dict.fromkeys(sentence.words) for s in problem.slots[word]]
         self.own: Callable[[Sequence[Term]], Hashable] = itemgetter(*self.slots)
+        self.bits = sum(1 << slot for slot in self.slots)
         #: The choices of each word, as positions among those slots.
         places = {slot: place for place, slot in enumerate(self.slots)}
         self.choices = tuple(
@@ -77,16 +78,16 @@ class Successors:
 
     def __init__(self, problem: RigidProblem) -> None:
         self.problem = problem
-        self._constraints: dict[int, Constraint] = {}
+        self._constraints: dict[Hashable, Constraint] = {}
         self._outcomes: dict[Hashable, dict[Hashable, Outcome]] = {}
         #: How many outcomes and changes are remembered.
         self.held = 0
 
     def constraint(self, sentence: Sentence) -> Constraint:
         """A sentence, prepared for the other questions."""
-        if (found := self._constraints.get(sentence.line)) is None:
+        if (found := self._constraints.get(key := (sentence.line, sentence.words))) is None:
             spend(10 + 2 * len(sentence.words))
-            found = self._constraints[sentence.line] = Constraint(self.problem, sentence)
+            found = self._constraints[key] = Constraint(self.problem, sentence)
             found.outcomes = self._outcomes.setdefault((found.choices, sentence.structure), {})
         return found
 

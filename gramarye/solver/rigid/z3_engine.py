@@ -144,7 +144,11 @@ class RigidZ3(RigidEngine):
     def varied(self) -> Iterator[TermList]:
         if not self.is_small:
             apart = islice(self._mutually_apart(most_general=False), _VARIED)
-            yield from (each for each in apart if is_admitted(self.problem, each))
+            yield from (
+                each
+                for each in unless_stalled(apart, STALL_STEPS)
+                if is_admitted(self.problem, each)
+            )
         yield from self.solutions(False)
 
     def find_candidates(self, table: Candidates) -> None:

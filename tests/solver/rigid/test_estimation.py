@@ -81,3 +81,9 @@ def test_count_marks_an_estimate_as_one(cli, file, monkeypatch):
 def test_a_count_goes_on_after_its_estimate(monkeypatch):
     monkeypatch.setattr(estimation, "_WORK_BEFORE_ESTIMATE", 50)
     assert gramarye.learn(["John runs", "a man runs fast"]).count() == 66
+
+
+def test_count_can_be_asked_for_an_estimate_alone(cli, file):
+    found = cli("count", file([TWELVE[:15]]), "--estimate", "--json").json
+    assert "count" not in found and int(found["low"]) < 54912 < int(found["high"])
+    assert "stochastic enumeration" in found["method"]["algorithms"]
