@@ -8,7 +8,7 @@ import json
 import resource
 import tempfile
 import time
-from itertools import count, islice, pairwise
+from itertools import count, islice
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -48,20 +48,6 @@ def listing():
             for each in runs:
                 assert (each.output.count("a :=") or int(each.output.split()[0])) == 54912
             row(f"`{task}`", *runs)
-
-
-def pace(data):
-    heading("`--engine z3`", "Seconds for each fifth of the hypotheses")
-    for name, corpus, size in (
-        ("All 54,912 of 8 words", "a b c d e f g h", 54912),
-        ("The first 1,000 of english-15x100", data / "english-15x100.txt", 1000),
-    ):
-        marks = [time.perf_counter()]
-        for number, _ in enumerate(gramarye.learn(corpus, engine="z3").hypotheses(limit=size), 1):
-            if number % (size // 5) == 0:
-                marks.append(time.perf_counter())
-        assert number == size
-        row(name, ", ".join(f"{b - a:.1f}" for a, b in pairwise(marks)))
 
 
 def on_each(checkouts, *arguments):
@@ -218,7 +204,7 @@ def reach(data, seconds, engines):
 
 
 def main():
-    parts = ["finding", "listing", "pace", "adding", "reach"]
+    parts = ["finding", "listing", "adding", "reach"]
     parts += ["against-old", "explaining", "conflicts", "estimates"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="a folder with english.gold.cg and english-WxN.txt")
@@ -242,7 +228,6 @@ def main():
         {
             "finding": lambda: finding(options.data, options.repeats),
             "listing": listing,
-            "pace": lambda: pace(options.data),
             "adding": lambda: one_at_a_time(options.data),
             "reach": lambda: reach(options.data, options.seconds, options.engines),
             "against-old": lambda: compare(against_old, 10),

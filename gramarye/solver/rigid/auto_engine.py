@@ -52,6 +52,7 @@ class RigidAuto(RigidZ3):
 
     def unbounded_solutions(self, most_general: bool) -> Iterable[TermList]:
         # In a large rigid space few hypotheses are most general, and Z3 goes straight to those.
-        if most_general and not self.problem.has_sets and not self.is_small:
+        is_plain = not self.problem.has_sets and not self.problem.setting.max_categories
+        if most_general and is_plain and not self.is_small:
             return super().unbounded_solutions(most_general)
         return RigidEngine.unbounded_solutions(self, most_general)

@@ -129,9 +129,9 @@ class RigidZ3(RigidEngine):
         problem = self.problem
         if problem.setting.max_categories:
             return super().agreed()
-        first = self.solution()
+        first = self.grammar()
         assert first is not None
-        widening = Widening(problem, problem.named(first), self.seed, self.confirm)
+        widening = Widening(problem, problem.named(first.hypothesis()), self.seed, self.confirm)
         for hypothesis in self._met:
             widening.take(hypothesis)
         if widening.search() and self.trusts_search:

@@ -58,7 +58,8 @@ def test_a_small_space_has_complete_lists_and_true_witnesses(engine, oracle, see
 def test_the_searches_for_each_word(engine, oracle, seed):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(z3_engine, "_LISTING_STEPS", 0)
-        patch.setattr(z3_engine, "SMALL", -1 if seed % 2 else 1500)
+        if seed % 2 and not oracle.max_categories:
+            patch.setattr(z3_engine, "SMALL", -1)
         patch.setattr(candidates, "_FIRST_STEPS", 200)
         found = learn(oracle, engine=engine, seed=seed).explain(max_length=3)
     check_candidates(found, oracle)
