@@ -14,6 +14,7 @@ from gramarye.solver.rigid.z3_engine import RigidZ3
 #: With few known entries: the steps that the general solver may take to tell if there is a
 #: grammar, and that completion may then take to find a more plausible one.
 _GENERAL_STEPS, _COMPLETION_STEPS = 3 * MILLION, 5 * MILLION
+_STEPS_A_TOKEN = 2000
 
 
 class CompletingZ3(RigidZ3):
@@ -54,7 +55,9 @@ class CompletingZ3(RigidZ3):
         if (verdict := self._general_verdict()) is None:
             found = self.completion()
         else:
-            found = within_budget(_COMPLETION_STEPS, self.completion) if verdict else None
+            tokens = sum(len(sentence.words) for sentence in self.problem.positives)
+            steps = _COMPLETION_STEPS + _STEPS_A_TOKEN * tokens
+            found = within_budget(steps, self.completion) if verdict else None
         return found if isinstance(found, Completed) else None
 
     def solution(self) -> TermList | None:

@@ -1,7 +1,7 @@
 """The few categories that known words must gain, so that every sentence is derived."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 import numpy as np
@@ -9,10 +9,13 @@ import numpy as np
 from gramarye.base.budget import within_budget
 from gramarye.base.graphs import reachable
 from gramarye.grammar.category import Category
-from gramarye.grammar.lexicon import Entry
+from gramarye.grammar.lexicon import Entry, derive
+from gramarye.grammar.sentence import Sentence
+from gramarye.solver.completion.answers import Tagging
 from gramarye.solver.completion.estimation import Estimator
 from gramarye.solver.completion.inside_outside import Ints
 from gramarye.solver.completion.options import OptionFinder
+from gramarye.solver.completion.selection import Selection
 from gramarye.solver.completion.text import Options, sums
 from gramarye.solver.conflicts import least_hitting_set
 
@@ -115,3 +118,38 @@ def _greedy(sentences: list[_Ways]) -> list[Entry]:
         chosen.append(best := max(worth, key=worth.__getitem__))
         sentences = [ways for ways in sentences if best not in ways]
     return chosen
+
+
+def drop_needless_gains(selection: Selection, known: Container[str]) -> None:
+    """Take back each gain, the least used first, whose sentences the other entries derive."""
+    lexicon = selection.lexicon()
+    users: defaultdict[tuple[str, Category], dict[Sentence, None]] = defaultdict(dict)
+
+    def use(sentence: Sentence, tagging: Tagging) -> None:
+        selection.taggings[sentence] = tagging
+        for entry in zip(sentence.words, tagging, strict=True):
+            if entry[0] in known and entry not in selection.given:
+                users[entry][sentence] = None
+
+    for sentence, tagging in selection.taggings.items():
+        use(sentence, tagging)
+    for word, category in sorted(users, key=lambda entry: len(users[entry])):
+        uses = lexicon[word].pop(category)
+        retagged = _derived(users[word, category], lexicon)
+        if retagged is None:
+            lexicon[word][category] = uses
+        for sentence, tagging in (retagged or {}).items():
+            use(sentence, tagging)
+
+
+def _derived(
+    sentences: Iterable[Sentence], lexicon: Mapping[str, Iterable[Category]]
+) -> dict[Sentence, Tagging] | None:
+    """A tagging of each sentence, or None if one has none."""
+    found = {}
+    for sentence in sentences:
+        derivation = next(derive(sentence, [lexicon[word] for word in sentence.words]), None)
+        if derivation is None:
+            return None
+        found[sentence] = derivation.categories
+    return found

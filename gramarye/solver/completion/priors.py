@@ -145,7 +145,8 @@ class Priors:
         unknown += CONSTANTS.unknown_higher_order * is_higher_order
         by_size = CONSTANTS.size * np.log(self.seed.by_size)
         known, unknown = self._ample * known, self._ample * unknown + by_size
-        return np.where(is_given, known[categories], unknown[categories])
+        biases: Floats = np.where(is_given, known[categories], unknown[categories])
+        return biases
 
 
 def _is_modifier(category: Category) -> bool:

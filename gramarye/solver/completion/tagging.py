@@ -22,7 +22,7 @@ from gramarye.solver.completion.text import Options, Text
 _POOR_SEED = 40
 #: The options that a sentence gets in turn are those above these shares.
 _LEAST_SHARES = (0.05, 1e-3, 0.0)
-#: The score of an option that the statistics have not considered, and of a gain among those.
+#: The score of an option that the statistics have not considered.
 _UNLIKELY = -50.0
 
 
@@ -117,10 +117,11 @@ class Tagger:
             return options
         return Options.joined([options, finder.usable(failed, self._pools[1])[0]])
 
-    def offer(self, sentence: Sentence, tagging: Tagging) -> None:
-        """Add a tagging to the widest options of a sentence."""
-        self._offers.setdefault(sentence, []).append(tagging)
-        self._widened[sentence] = len(_LEAST_SHARES) - 1
+    def offer(self, taggings: Mapping[Sentence, Tagging]) -> None:
+        """Add a tagging to the widest options of each of some sentences."""
+        for sentence, tagging in taggings.items():
+            self._offers.setdefault(sentence, []).append(tagging)
+            self._widened[sentence] = len(_LEAST_SHARES) - 1
 
     def widen(self, sentence: Sentence) -> Scores | None:
         """More options for a sentence than it got last time, or None if it has had all.
@@ -129,22 +130,26 @@ class Tagger:
         """
         level = self._widened[sentence]
         self._widened[sentence] += 1
+        has_list = self.setting.categories is not None
         if level < len(_LEAST_SHARES):
             scores = self._likely(sentence, _LEAST_SHARES[level])
-        elif (
-            self.setting.categories is not None
-            and level <= len(_LEAST_SHARES) + self.setting.extend
-        ):
-            scores = self._likely(sentence, 0.0)
-            for at, (word, own) in enumerate(zip(sentence.words, scores, strict=True)):
-                may_gain = level > len(_LEAST_SHARES)
-                if (sentence, at) not in self.fixed and (word not in self.known or may_gain):
-                    scores[at] = dict.fromkeys(self._pools[0], _UNLIKELY) | own
+        elif level == len(_LEAST_SHARES) and has_list:
+            scores = self._listed(sentence, may_gain=False)
+        elif level == len(_LEAST_SHARES) + 1 and has_list and self.setting.extend:
+            scores = self._listed(sentence, may_gain=True)
         else:
             return None
         for tagging in self._offers.get(sentence, []):
             for own, category in zip(scores, tagging, strict=True):
                 own.setdefault(category, _UNLIKELY)
+        return scores
+
+    def _listed(self, sentence: Sentence, may_gain: bool) -> list[dict[Category, float]]:
+        """The options of a sentence in which each free token may take the whole list."""
+        scores = self._likely(sentence, 0.0)
+        for at, word in enumerate(sentence.words):
+            if (sentence, at) not in self.fixed and (may_gain or word not in self.known):
+                scores[at] = dict.fromkeys(self._pools[0], _UNLIKELY) | scores[at]
         return scores
 
     def _likely(self, sentence: Sentence, least: float) -> list[dict[Category, float]]:
