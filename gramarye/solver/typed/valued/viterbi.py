@@ -22,8 +22,8 @@ from gramarye.solver.typed.valued.prior import CategoryPrior
 
 #: What each step down a word's list of categories costs, so that the commoner one wins a tie.
 _RANK = 0.01
-#: The most categories that are asked of one phrase. Only a type with a dozen arguments has more.
-_ASKED = 2000
+#: The most categories that are asked of one phrase. Only a type with many arguments has more.
+_ASKED = 100
 
 
 class Offer(NamedTuple):
