@@ -16,12 +16,14 @@ from functools import cache
 from typing import NamedTuple
 
 from gramarye.base.budget import spend
-from gramarye.encodings.typed.equations import Values
+from gramarye.encodings.typed.equations import BACKWARD, Values
 from gramarye.grammar.types import TRUTH, Type
 from gramarye.solver.typed.valued.prior import CategoryPrior
 
 #: What each step down a word's list of categories costs, so that the commoner one wins a tie.
 _RANK = 0.01
+#: What a word that modifies the words before it pays for each, so that it attaches low in a tie.
+_REACH = 1e-4
 #: The most categories that are asked of one phrase. Only a type with many arguments has more.
 _ASKED = 100
 
@@ -67,7 +69,9 @@ class Reader:
         asked = self._ask(types, offers, goal)
         costs: list[dict[Values, float]] = []
         chosen: list[dict[Values, _Way]] = []
-        for (type_, position, _), wanted in zip(phrases, asked, strict=True):
+        widths: list[int] = []
+        for (type_, position, steps), wanted in zip(phrases, asked, strict=True):
+            widths.append(widths[steps[0][1]] + widths[steps[0][2]] if steps else 1)
             cheapest: dict[Values, float] = {}
             chosen.append({})
             for category, ways in wanted.items():
@@ -75,8 +79,15 @@ class Reader:
                 if position is not None:
                     least = self._charge(type_, offers[position], category)
                 for way in ways:
-                    _, functor, argument, head, taken = way
-                    if (cost := costs[functor][head] + costs[argument][taken]) < least - 1e-9:
+                    slash, functor, argument, head, taken = way
+                    cost = costs[functor][head] + costs[argument][taken]
+                    if (
+                        slash == BACKWARD
+                        and widths[functor] == 1
+                        and phrases[argument].type is type_
+                    ):
+                        cost += _REACH * widths[argument]
+                    if cost < least - 1e-9:
                         least, chosen[-1][category] = cost, way
                 cheapest[category] = least
             costs.append(cheapest)
