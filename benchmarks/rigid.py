@@ -8,6 +8,7 @@ import json
 import resource
 import tempfile
 import time
+from contextlib import suppress
 from itertools import count, islice
 from pathlib import Path
 from random import Random
@@ -128,18 +129,19 @@ def conflicts(data, folder, checkouts, seconds):
         kept = 0
         for seed in count():
             lines = scrambled(data / f"{name}.txt", Random(seed))
+            with suppress(gramarye.Unknown):
+                if gramarye.learn(lines, timeout=seconds).is_consistent():
+                    continue
             path, cells = written(folder, "scrambled.txt", lines), []
-            for done, cpu in on_each(checkouts, "learn", path, "--json", "--timeout", seconds):
-                if (found := json.loads(done.output))["status"] == "found" and not cells:
-                    break
-                if found["status"] == "none" and not found["minimal"]:
+            for done, cpu in on_each(checkouts, "explain", path, "--json", "--timeout", seconds):
+                found = json.loads(done.output)
+                if found["status"] == "none" and not found.get("minimal", True):
                     found["status"] = "none, not minimal"
                 size = f" ({len(found['conflict'])} lines)" if "conflict" in found else ""
                 cells.append(f"{found['status']}{size}: {cpu:.1f} CPU s; {done}")
-            if cells:
-                row(name, lines[-1], *cells)
-                if (kept := kept + 1) == 4:
-                    break
+            row(name, lines[-1], *cells)
+            if (kept := kept + 1) == 4:
+                break
 
 
 def countable_spaces(gold):

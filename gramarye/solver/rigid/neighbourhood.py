@@ -58,10 +58,11 @@ class Neighbourhood:
 
     def fit(self, sentences: Collection[Sentence]) -> TermList | None:
         """A hypothesis of these positive examples, or None if they have none."""
-        easy = [sentence for sentence in sentences if sentence is not self.hard]
-        order = list(growing_order(easy, self.problem.initial.known))
-        if len(easy) < len(sentences):
-            order.append(self.hard)
+        # Shorter sentences pin its words down. Longer ones would only multiply what it must try.
+        hard, known = self.hard, self.problem.initial.known
+        order = list(growing_order([s for s in sentences if len(s.words) < len(hard.words)], known))
+        longer = [sentence for sentence in sentences if len(sentence.words) >= len(hard.words)]
+        order += sorted(longer, key=lambda sentence: (sentence is not hard, len(sentence.words)))
         search = self._search.over(order, self.problem.start)
         if (found := self._first(search)) is None:
             self.refuted = sorted(search.branchings)
