@@ -12,7 +12,7 @@ from gramarye.solver.ranking.best import Best, Contest, anytime
 from gramarye.solver.ranking.inclusion import LENGTH
 from gramarye.solver.ranking.splitting.split import split_properties
 from gramarye.solver.typed.engine import TypedEngine
-from gramarye.solver.typed.hypothesis import TypedHypothesis, Uses
+from gramarye.solver.typed.hypothesis import TypedHypothesis
 from gramarye.solver.typed.valued.engine import ValuedEngine, valued_engine
 from gramarye.solver.typed.valued.generalisation import Generalisation
 
@@ -27,21 +27,29 @@ def best_typed(
 ) -> Best:
     """The best hypothesis of a consistent typed space, with the uses of its entries."""
     require("max_length", max_length, 1)
-    problem, solution = engine.problem, engine.solution()
-    assert solution is not None
-    listed, found, uses, proved = None, None, None, False
+    first = engine.solution()
+    assert first is not None
+    if isinstance(engine, ValuedEngine):
+        return _fewest_entries(engine, first, max_length, rounds, split)
+    return _likeliest(engine, first, max_length, rounds)
+
+
+def _fewest_entries(
+    engine: ValuedEngine,
+    solution: Substitution,
+    max_length: int | None,
+    rounds: int | None,
+    split: bool,
+) -> Best:
+    problem, found, uses, proved = engine.problem, None, None, False
     with anytime(rounds, _STEPS_A_SENTENCE * len(problem.sentences)):
-        if not isinstance(engine, ValuedEngine):
-            listed = _if_few(engine)
-        for found, is_least in () if listed else _improvements(engine):
+        for found, is_least in engine.improvements():
             solution, uses = problem.numbered(found.likeliest()), found.uses()
             proved = is_least
-    if isinstance(engine, ValuedEngine):
-        extra = problem.extra_entries(problem.categories_in(solution))
-        hypothesis = TypedHypothesis(problem, solution).weighted(uses)
-        best = Best(hypothesis, proved or not extra, "entries", extra, max_length or LENGTH)
-        return _with_nouns(best, found, solution, rounds) if split and found else best
-    return _measured(engine, solution, uses, listed, max_length, rounds)
+    extra = problem.extra_entries(problem.categories_in(solution))
+    hypothesis = TypedHypothesis(problem, solution).weighted(uses)
+    best = Best(hypothesis, proved or not extra, "entries", extra, max_length or LENGTH)
+    return _with_nouns(best, found, solution, rounds) if split and found else best
 
 
 def _with_nouns(
@@ -63,35 +71,44 @@ def _if_few(engine: TypedEngine) -> list[Substitution] | None:
     return listed if listed and len(listed) < _LISTED else None
 
 
-def _improvements(engine: TypedEngine) -> Iterator[tuple[Generalisation, bool]]:
-    if not isinstance(engine, ValuedEngine):
-        engine = valued_engine(engine.problem, engine.seed, type(engine))
-    return engine.improvements()
-
-
-def _measured(
-    engine: TypedEngine,
-    solution: Substitution,
-    uses: Uses | None,
-    listed: list[Substitution] | None,
-    max_length: int | None,
-    rounds: int | None,
+def _likeliest(
+    engine: TypedEngine, first: Substitution, max_length: int | None, rounds: int | None
 ) -> Best:
-    """With one category for each word and type: a solution's likelihood, or the least language.
-
-    Taking arguments on the right first counts for more than a smaller language.
-    """
-    make = partial(TypedHypothesis, engine.problem)
-    contest = Contest(engine.problem, make, solution, max_length)
-    with anytime(rounds):
-        if listed:
-            fewest = min(map(engine.left_first, listed))
-            contest.settle([each for each in listed if engine.left_first(each) == fewest])
-            if others := [each for each in listed if engine.left_first(each) > fewest]:
-                contest.best = replace(mine := contest.best, optimal=False)
-                rival = Contest(engine.problem, make, others[0], max_length)
-                rival.settle(others)
-                if mine.optimal and rival.best.optimal and mine.value <= rival.best.value:
-                    contest.best = mine
+    """With one category for each word and type: the least language, or else the likeliest."""
+    problem, uses = engine.problem, None
+    make = partial(TypedHypothesis, problem)
+    contest = Contest(problem, make, first, max_length)
+    with anytime(rounds, _STEPS_A_SENTENCE * len(problem.sentences)):
+        if listed := _if_few(engine):
+            _settle(contest, engine, listed)
+        for found in () if listed else _drafts(engine, first):
+            uses = found.uses()
+            contest.offer(problem.numbered(found.likeliest()))
         contest.is_decided()
     return replace(contest.best, hypothesis=make(contest.winner).weighted(uses))
+
+
+def _drafts(engine: TypedEngine, first: Substitution) -> Iterator[Generalisation]:
+    """The first hypothesis made likelier, and the search's own lexicon.
+
+    The search chooses every slash, so its parses may tie nouns to verbs where the first's do not.
+    """
+    valued = valued_engine(engine.problem, engine.seed, type(engine))
+    valued.search().take(engine.problem.categories_in(first))
+    yield Generalisation(valued.search().draft)
+    if engine.uses_z3:
+        yield from (found for found, _ in valued.improvements())
+
+
+def _settle(
+    contest: Contest[Substitution], engine: TypedEngine, listed: list[Substitution]
+) -> None:
+    """Choose by count. Taking arguments on the right first goes before a smaller language."""
+    fewest = min(map(engine.left_first, listed))
+    contest.settle([each for each in listed if engine.left_first(each) == fewest])
+    if others := [each for each in listed if engine.left_first(each) > fewest]:
+        contest.best = replace(mine := contest.best, optimal=False)
+        rival = Contest(engine.problem, contest.make, others[0], contest.max_length)
+        rival.settle(others)
+        if mine.optimal and rival.best.optimal and mine.value <= rival.best.value:
+            contest.best = mine
