@@ -3,7 +3,7 @@
 from itertools import count
 
 import pytest
-from hypothesis import assume, given
+from hypothesis import given
 from hypothesis import strategies as st
 
 from gramarye.solver.rigid import (
@@ -48,16 +48,14 @@ def test_a_search_that_keeps_running_out_of_budget(oracle):
 
 @scaled(60)
 @given(small_cases, st.integers(0, 3))
-def test_the_search_around_a_hard_sentence_where_z3_never_answers(oracle, pins):
-    assume(not all(example.negative for example in oracle.corpus))
+def test_the_search_around_a_hard_sentence_where_z3_is_slow(oracle, pins):
     check = CoreSolver.check
 
-    def only_negatives(solver, sentences, budget):
-        is_easy = all(sentence.negative for sentence in sentences)
-        return check(solver, sentences, budget) if is_easy else None
+    def slow(solver, sentences, budget):
+        return check(solver, sentences, budget) if budget > 50_000 else None
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(CoreSolver, "check", only_negatives)
+        patch.setattr(CoreSolver, "check", slow)
         patch.setattr(core_search, "_SUSPECT_STEPS", 0)
         patch.setattr(neighbourhood, "_PINS", pins)
         space = learn(oracle)
