@@ -30,7 +30,7 @@ def categories_of(given: CategoriesLike) -> tuple[tuple[Category, ...], dict[str
     found: dict[Category, None] = {}
     types = {}
     for number, line in lines:
-        name, sign, type_ = lexicon_file.COMMENT.sub("", line).partition(" :: ")
+        name, sign, type_ = lexicon_file.COMMENT.sub("", line).partition("::")
         try:
             if sign:
                 lexicon_file.declare(types, Basic(name.strip()), Type.parse(type_))
