@@ -33,7 +33,7 @@ _LOOKED_AT = 200
 _LONGEST = 24
 #: How many times the steps of a search go to a question that a point cannot do without.
 NEEDED = 30
-#: The same for going on from the earlier hypotheses, and for the first round afresh.
+#: The same for going on from the earlier hypotheses, and for the first rounds afresh.
 _BASIC = 5
 _RELEARNING_WIDTH = 12
 _TYPED_ROUNDS = 2
@@ -96,7 +96,9 @@ class Learner:
         if self.rounds:
             offer(_rounds(search, self.rounds))
         else:
-            within_budget(_BASIC * self.steps, lambda: offer(search.round()))
+            # With many words, a second round is both needed and too long for the further steps.
+            basic = 2 if search.ties_words else 1
+            within_budget(_BASIC * self.steps, lambda: offer(_rounds(search, basic)))
             within_budget(self.steps // 2, lambda: offer(_rounds(search, None)))
         if not costs:
             return None

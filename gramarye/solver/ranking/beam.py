@@ -168,6 +168,11 @@ class Widening:
             self._tied = [Beam(problem, max_length, classes) for classes in partitions]
 
     @property
+    def ties_words(self) -> bool:
+        """Whether searches with classes of words take part."""
+        return bool(self._tied)
+
+    @property
     def is_over(self) -> bool:
         """Whether a further round would be of no use, or too wide."""
         return self.all is not None or self.width > 3 * _WIDEST
