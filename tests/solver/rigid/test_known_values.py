@@ -112,7 +112,7 @@ def test_assumptions_and_agreement(engine):
 def test_types_can_be_ignored():
     assert gramarye.learn(BOTH, class_="rigid").count() == 66
     with pytest.raises(gramarye.InputError, match="plain input"):
-        gramarye.learn(BOTH, k=2)
+        gramarye.learn(BOTH, max_categories=5)
 
 
 def reordered(lexicon, rng):
