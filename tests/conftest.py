@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
 
-from gramarye.cli.app import app
+from gramarye.cli.app import application
 from gramarye.cli.exits import UNEXPECTED
 
 settings.register_profile(
@@ -37,7 +37,9 @@ class Outcome:
 def cli():
     def run(*arguments, stdin=None):
         runner = CliRunner(env={"GRAMARYE_TRACEBACK": "1"})
-        result = runner.invoke(app, list(map(str, arguments)), stdin, catch_exceptions=False)
+        words = list(map(str, arguments))
+        app = application(words[0] if words else None)
+        result = runner.invoke(app, words, stdin, catch_exceptions=False)
         assert result.exit_code != UNEXPECTED, result.stderr
         return Outcome(result.exit_code, result.stdout, result.stderr)
 

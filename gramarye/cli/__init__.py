@@ -16,9 +16,9 @@ def main() -> None:
 
     try:
         with exits.quiet_interrupts():
-            from gramarye.cli.app import app
+            from gramarye.cli.app import application
 
-            app(prog_name="gramarye")
+            application(sys.argv[1] if sys.argv[1:] else None)(prog_name="gramarye")
     except SystemExit as stop:
         # typer exits with 1 where the reader of its own output, such as the help, has gone.
         sys.exit(exits.CLOSED_PIPE if isinstance(stop.__context__, BrokenPipeError) else stop.code)

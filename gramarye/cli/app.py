@@ -1,24 +1,35 @@
 """The commands, by name."""
 
-from collections.abc import Callable
+from pkgutil import resolve_name
 from typing import Annotated
 
 import typer
 
 import gramarye
-from gramarye.cli import (
-    exchange,
-    experiments,
-    grammars,
-    learning,
-    pictures,
-    societies,
-    spaces,
-    treebanks,
-)
 from gramarye.cli.command import command
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+#: The functions of the commands, by their module in this package.
+_COMMANDS = {
+    "learning": ["learn"],
+    "spaces": ["list_", "count", "explain", "export"],
+    "grammars": ["parse", "generate", "check"],
+    "pictures": ["automaton", "trace"],
+    "experiments": ["compare", "teach", "ask", "experiment"],
+    "exchange": ["convert", "score"],
+}
+#: The help, the module and the functions of each group of commands.
+_GROUPS = {
+    "treebank": (
+        "Train, run and score treebank parsers.",
+        "treebanks",
+        ["train", "parse", "score", "inspect"],
+    ),
+    "grael": (
+        "Optimise, extend and induce grammars with societies of agents.",
+        "societies",
+        ["optimize", "discover", "induce", "tables", "worst_case"],
+    ),
+}
 
 
 def _version(asked: bool) -> None:
@@ -27,7 +38,6 @@ def _version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _main(
     version: Annotated[
         bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
@@ -40,27 +50,26 @@ def _main(
     """
 
 
-def _add(to: typer.Typer, *functions: Callable[..., int | None]) -> None:
+def application(wanted: str | None = None) -> typer.Typer:
+    """The command line. If ``wanted`` names a command or a group, the others are not imported."""
+    names = {_name(function) for functions in _COMMANDS.values() for function in functions}
+    wants_all = wanted not in names and wanted not in _GROUPS
+    app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback()(_main)
+    for module, functions in _COMMANDS.items():
+        _add(app, module, [each for each in functions if wants_all or _name(each) == wanted])
+    for name, (help, module, functions) in _GROUPS.items():
+        if wants_all or name == wanted:
+            group = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
+            app.add_typer(group, name=name, help=help)
+            _add(group, module, functions)
+    return app
+
+
+def _name(function: str) -> str:
+    return function.rstrip("_").replace("_", "-")
+
+
+def _add(to: typer.Typer, module: str, functions: list[str]) -> None:
     for function in functions:
-        to.command(function.__name__.rstrip("_").replace("_", "-"))(command(function))
-
-
-def _group(name: str, help: str) -> typer.Typer:
-    group = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
-    app.add_typer(group, name=name, help=help)
-    return group
-
-
-_add(app, learning.learn, spaces.list_, spaces.count, spaces.explain, spaces.export)
-_add(app, grammars.parse, grammars.generate, grammars.check, pictures.automaton, pictures.trace)
-_add(app, experiments.compare, experiments.teach, experiments.ask, experiments.experiment)
-_add(app, exchange.convert, exchange.score)
-_add(
-    _group("treebank", "Train, run and score treebank parsers."),
-    *(treebanks.train, treebanks.parse, treebanks.score, treebanks.inspect),
-)
-_add(
-    _group("grael", "Optimise, extend and induce grammars with societies of agents."),
-    *(societies.optimize, societies.discover, societies.induce),
-    *(societies.tables, societies.worst_case),
-)
+        to.command(_name(function))(command(resolve_name(f"gramarye.cli.{module}:{function}")))

@@ -11,10 +11,8 @@ from gramarye.encodings.setting import ANY_K, Direction, Setting
 from gramarye.grammar.corpus import Corpus, CorpusLike, Kind
 from gramarye.grammar.formats.category_list import CategoriesLike, categories_of
 from gramarye.grammar.lexicon import Lexicon, LexiconLike
-from gramarye.solver.registry import ENGINE_NAMES
-from gramarye.solver.rigid.space import RigidSpace
+from gramarye.solver.registry import ENGINE_NAMES, space_class
 from gramarye.solver.space import SearchOptions, Space
-from gramarye.solver.typed.space import TypedSpace
 
 
 def learn(
@@ -81,11 +79,11 @@ def learn(
                 raise InputError(
                     "`max_categories` is for plain input; `class_` rigid ignores types"
                 )
-            space = TypedSpace(sentences, setting, search)
+            space = space_class("typed")(sentences, setting, search)
         elif class_ == "typed":
             raise InputError("`class_` typed needs types, as in John:e", source=sentences.source)
         else:
-            space = RigidSpace(sentences, setting, search)
+            space = space_class("rigid")(sentences, setting, search)
         space = space.least_k() if k == "least" else space
         space = space.repair() if repair else space
     for note in space.engine.problem.notes():

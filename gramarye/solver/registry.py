@@ -1,10 +1,17 @@
-"""The engines, by learner and name. Each is imported only when it is used."""
+"""The learners, and their engines by name. Each is imported only when it is used."""
 
 from pkgutil import resolve_name
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gramarye.base.errors import choose
 
+if TYPE_CHECKING:
+    from gramarye.solver.space import Space
+
+SPACES = {
+    "rigid": "gramarye.solver.rigid.space:RigidSpace",
+    "typed": "gramarye.solver.typed.space:TypedSpace",
+}
 ENGINES = {
     "rigid": {
         "auto": "gramarye.solver.rigid.auto_engine:RigidAuto",
@@ -24,6 +31,12 @@ ENGINES = {
     },
 }
 ENGINE_NAMES = list(dict.fromkeys(name for engines in ENGINES.values() for name in engines))
+
+
+def space_class(learner: str) -> "type[Space]":
+    """The class of a learner's space."""
+    found: type[Space] = resolve_name(SPACES[learner])
+    return found
 
 
 def engine_class(learner: str, name: str) -> Any:

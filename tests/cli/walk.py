@@ -15,7 +15,7 @@ from typing import get_args
 from typer.main import get_command
 from typer.testing import CliRunner
 
-from gramarye.cli.app import app
+from gramarye.cli.app import application
 from gramarye.cli.command import declared_outputs
 from tests.samples import EXAMPLES
 
@@ -92,6 +92,7 @@ def _commands(typer, group, words):
 
 
 #: In the order of the help, in which an example may use what an earlier one wrote.
+app = application()
 COMMANDS = list(_commands(app, get_command(app), []))
 
 
