@@ -8,8 +8,8 @@ spaces. Substitution is then ``str.replace``, the occurs check is ``in``, and a 
 one hashable value that a search never has to undo.
 """
 
-from gramarye.grammar.terms.coder import Coder
-from gramarye.grammar.terms.coding import (
+from gramarye.grammar.terms.from_categories import Coder
+from gramarye.grammar.terms.one_term import (
     AXIOM,
     UNUSED,
     Bindings,
@@ -28,7 +28,7 @@ from gramarye.grammar.terms.coding import (
     variables_from,
     variables_in,
 )
-from gramarye.grammar.terms.lists import TermList
+from gramarye.grammar.terms.whole_hypothesis import TermList
 
 __all__ = [
     "AXIOM",

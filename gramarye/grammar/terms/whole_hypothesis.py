@@ -1,10 +1,10 @@
-"""Lists of terms that share their variables."""
+"""A whole plain hypothesis: a list of terms that share their variables."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
 
-from gramarye.grammar.terms.coding import (
+from gramarye.grammar.terms.one_term import (
     AXIOM,
     OVER,
     UNDER,

@@ -6,7 +6,7 @@ from functools import lru_cache
 from gramarye.base import limits
 from gramarye.base.deadline import time_left
 from gramarye.grammar.category import Basic, Category, Functor, Over, S, Under, subcategories
-from gramarye.grammar.terms.coding import (
+from gramarye.grammar.terms.one_term import (
     AXIOM,
     BASICS,
     OFFSET,
