@@ -12,8 +12,7 @@ import pytest
 from typer.testing import CliRunner
 
 from gramarye.cli import exits
-from gramarye.cli.app import application
-from tests.cli.walk import COMMANDS, prepare
+from tests.cli.walk import COMMANDS, app, prepare
 from tests.samples import EXAMPLES
 
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(EXAMPLES.parent)}
@@ -177,7 +176,7 @@ def run_out_of_memory(**arguments):
 @pytest.mark.parametrize(("body", "code"), [(fail_unexpectedly, 70), (run_out_of_memory, 3)])
 def test_an_exception_is_one_line_and_never_exit_1(command, empty, monkeypatch, body, code):
     monkeypatch.setattr(command.function.__wrapped__, "__code__", body.__code__)
-    result = CliRunner(env={"GRAMARYE_TRACEBACK": None}).invoke(application(), command.example)
+    result = CliRunner(env={"GRAMARYE_TRACEBACK": None}).invoke(app, command.example)
     assert (result.exit_code, result.stderr.count("\n")) == (code, 1)
 
 
