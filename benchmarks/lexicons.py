@@ -98,7 +98,7 @@ def tenfold(task, path):
     with path.open("w", encoding="utf-8") as file:
         for copy in "abcdefghij":
             for sentence in task.corpus:
-                words = [w if w in task.seed else copy + w for w in sentence.words]
+                words = [w if w in task.seed else f"{copy}~{w}" for w in sentence.words]
                 print(gramarye.Sentence(tuple(words)), file=file)
     return path
 

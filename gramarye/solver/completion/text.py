@@ -67,6 +67,8 @@ class Text:
         self._numbers: dict[Category, int] = {}
         self._rows: list[tuple[int, int, int]] = []
         self.numbered([S])
+        #: Whether some job has been worth compiled code, which then serves the smaller ones too.
+        self._is_large = False
         self._given = np.zeros((len(words), 3), np.int64)
         for sentence, first in zip(sentences, self.starts.tolist(), strict=False):
             for rule, start, split, end in sentence.structure or ():
@@ -104,7 +106,8 @@ class Text:
         )
         work = np.diff(token_starts[self.starts]) * self.lengths
         columns = list(zip(*self._rows, strict=True))
-        if (work * np.maximum(self.lengths // 8, 1)).sum() <= _UNCOMPILED_WORK:
+        self._is_large |= (work * np.maximum(self.lengths // 8, 1)).sum() > _UNCOMPILED_WORK
+        if not self._is_large:
             # Python reads tuples faster than arrays.
             parse, table = inside_outside.parse_sentences, CategoryTable._make(columns)
         else:

@@ -23,7 +23,7 @@ from gramarye.solver.ranking.likelihood import Uses, cost, lengths_of, weighted_
 T = TypeVar("T")
 
 #: The steps of a search that is given no number of rounds.
-_STEPS = 20 * MILLION
+_STEPS = 30 * MILLION
 
 
 @dataclass(frozen=True, slots=True)
