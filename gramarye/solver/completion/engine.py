@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from gramarye.base.budget import MILLION, within_budget
+from gramarye.encodings.setting import ANY_K
 from gramarye.grammar.terms import TermList, variables_in
 from gramarye.solver.completion.answers import FEW_KNOWN, Completed, Refuted
 from gramarye.solver.conflicts import minimal_conflict
@@ -23,7 +24,8 @@ class CompletingZ3(RigidZ3):
     @property
     def _needs_completion(self) -> bool:
         setting = self.problem.setting
-        return setting.is_for_completion or len(setting.known or ()) > FEW_KNOWN
+        is_loose = setting.k == ANY_K  # Then statistics alone nearly always find a grammar.
+        return is_loose or setting.is_for_completion or len(setting.known or ()) > FEW_KNOWN
 
     @remembered
     def completion(self) -> Completed | Refuted:
@@ -64,6 +66,9 @@ class CompletingZ3(RigidZ3):
         if found := self.plausible():
             return found.terms
         return super().solution() if self.is_consistent() else None
+
+    def any_solution(self) -> TermList | None:
+        return self.solution()
 
     def solutions(self, most_general: bool) -> Iterator[TermList]:
         self.problem.setting.require_encodable()

@@ -24,7 +24,7 @@ def best_rigid(engine: RigidEngine, max_length: int | None, rounds: int | None) 
     Two searches make offers: the completion of a lexicon, where words are known or may have several
     categories, and beam search, where the hypotheses are few enough.
     """
-    problem, first = engine.problem, engine.solution()
+    problem, first = engine.problem, engine.any_solution()
     assert first is not None
     setting = problem.setting
     completed = engine.plausible()

@@ -13,6 +13,8 @@ from gramarye.solver.rigid.z3_engine import STALL_STEPS, RigidZ3, unless_stalled
 #: The steps that depth-first search may take for a hypothesis, with no grammar to start from.
 _TRIAL_STEPS = 600_000
 _FEW_SENTENCES = 100
+#: The words of a corpus that is not worth importing Z3 for.
+_TINY = 10
 
 
 class RigidAuto(RigidZ3):
@@ -39,6 +41,22 @@ class RigidAuto(RigidZ3):
             if found := within_budget(_TRIAL_STEPS, lambda: next(search, None)):
                 return GroundGrammar.of(problem, found)
         return super().grammar()
+
+    @remembered
+    def _tiny_solution(self) -> TermList | None:
+        """A hypothesis of a few words, which depth-first search finds before Z3 could start."""
+        problem = self.problem
+        words = sum(len(sentence.words) for sentence in problem.sentences)
+        if words > _TINY or problem.setting.max_categories:
+            return None
+        search = self.distinct(DepthFirstSearch(problem).unifiers())
+        return within_budget(_TRIAL_STEPS, lambda: next(search, None))
+
+    def is_consistent(self) -> bool:
+        return self._tiny_solution() is not None or super().is_consistent()
+
+    def any_solution(self) -> TermList | None:
+        return self._tiny_solution() or self.solution()
 
     def unifiers(self) -> Iterator[TermList]:
         """Search depth first, and turn to Z3 only where that stalls before it has found much."""

@@ -110,6 +110,10 @@ class RigidEngine(Engine):
         """In a consistent problem: fill in the categories that each word may have."""
         table.add_all(self.solutions(False))
 
+    def any_solution(self) -> TermList | None:
+        """A solution for a search to improve on, so that it may be the quickest to find."""
+        return self.solution()
+
     def plausible(self) -> Completed | None:
         """A completion of the known words, if this engine makes them and soon finds one."""
         return None

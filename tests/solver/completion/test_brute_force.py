@@ -58,9 +58,10 @@ def test_categories_come_from_the_list_if_they_can(engine, positives, negatives,
     )
     assert space.is_consistent() == any(map(is_right, lexicons))
     if space.is_consistent():
-        found = read_lexicon(space.hypothesis().lexicon)
-        assert is_right(found)
-        assert all(len(own) <= k and set(own) <= set(listed) for own in found.values())
+        for hypothesis in space.hypothesis(), space.best().hypothesis:
+            found = read_lexicon(hypothesis.lexicon)
+            assert is_right(found)
+            assert all(len(own) <= k and set(own) <= set(listed) for own in found.values())
     else:
         assert space.conflict()
 
