@@ -114,7 +114,7 @@ def main():
     parser.add_argument("--languages", nargs="+", default=["en"])
     parser.add_argument("--corpora", nargs="*", default=["english-30x300", "english-60x1000"])
     parser.add_argument("--hidden", type=int, nargs="*", default=[100, 101, 102], help="seeds")
-    parser.add_argument("--seconds", type=float, default=30)
+    parser.add_argument("--seconds", type=float, help="a time limit for each search")
     options = parser.parse_args()
     if options.rigid:
         heading("Corpus", "First: accepts", "First: rejects", "Best: accepts", "Best: rejects")
