@@ -35,22 +35,23 @@ class RigidAuto(RigidZ3):
         Z3 starts from few subcategories, which overgenerate, and rules out one parse at a time.
         """
         problem = self.problem
-        few = len(problem.positives) <= _FEW_SENTENCES and not problem.setting.max_categories
-        if few and problem.negatives:
-            search = self.distinct(DepthFirstSearch(problem).unifiers())
-            if found := within_budget(_TRIAL_STEPS, lambda: next(search, None)):
-                return GroundGrammar.of(problem, found)
+        is_few = len(problem.positives) <= _FEW_SENTENCES
+        if is_few and problem.negatives and (found := self._found_depth_first()):
+            return GroundGrammar.of(problem, found)
         return super().grammar()
 
     @remembered
+    def _found_depth_first(self) -> TermList | None:
+        """A hypothesis, if depth-first search soon finds one. It keeps to no bound on size."""
+        if self.problem.setting.max_categories:
+            return None
+        search = self.distinct(DepthFirstSearch(self.problem).unifiers())
+        return within_budget(_TRIAL_STEPS, lambda: next(search, None))
+
     def _tiny_solution(self) -> TermList | None:
         """A hypothesis of a few words, which depth-first search finds before Z3 could start."""
-        problem = self.problem
-        words = sum(len(sentence.words) for sentence in problem.sentences)
-        if words > _TINY or problem.setting.max_categories:
-            return None
-        search = self.distinct(DepthFirstSearch(problem).unifiers())
-        return within_budget(_TRIAL_STEPS, lambda: next(search, None))
+        words = sum(len(sentence.words) for sentence in self.problem.sentences)
+        return self._found_depth_first() if words <= _TINY else None
 
     def is_consistent(self) -> bool:
         return self._tiny_solution() is not None or super().is_consistent()
